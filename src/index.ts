@@ -1,0 +1,1 @@
+export { type ErrorCode, TsmrError } from './common/errors';

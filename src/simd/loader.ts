@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const PAGE_BYTES = 65_536;
+
+export interface KernelMemory {
+  readonly buffer: ArrayBuffer;
+  grow(pages: number): number;
+}
+
+// Node's type declarations leave WebAssembly to the DOM library, which would bring browser globals with it.
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object) => { exports: unknown };
+};
+
+const compiled = new Map<string, object>();
+
+/** A new instance, with memory of its own, of the kernels in `assembly/<name>/index.ts`. */
+export function instantiate<Kernels>(name: string): Kernels & { memory: KernelMemory } {
+  const module = compiled.get(name) ?? new WebAssembly.Module(readFileSync(join(__dirname, `${name}.wasm`)));
+  compiled.set(name, module);
+  return new WebAssembly.Instance(module).exports as Kernels & { memory: KernelMemory };
+}
+
+/** Grows the memory to at least `bytes`. Growing detaches every view of the old buffer. */
+export function reserve(memory: KernelMemory, bytes: number): void {
+  const lacking = bytes - memory.buffer.byteLength;
+  if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
+}
