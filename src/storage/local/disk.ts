@@ -1,0 +1,35 @@
+import { closeSync, fdatasync, fsyncSync, openSync, readSync, writeSync } from 'node:fs';
+import { promisify } from 'node:util';
+
+export const flushFile: (descriptor: number) => Promise<void> = promisify(fdatasync);
+
+/** Makes a folder's entries survive a power cut. Windows has no such call, and needs none. */
+export function flushFolder(folder: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = openSync(folder, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+// One system call moves less than 2 GiB.
+const LARGEST_CALL = 2 ** 30;
+
+/** Returns less than `into.length` only at the end of the file. */
+export function readFully(descriptor: number, into: Uint8Array, position: number): number {
+  let done = 0;
+  while (done < into.length) {
+    const count = readSync(descriptor, into, done, Math.min(into.length - done, LARGEST_CALL), position + done);
+    if (count === 0) break;
+    done += count;
+  }
+  return done;
+}
+
+export function writeFully(descriptor: number, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length; ) {
+    done += writeSync(descriptor, bytes, done, Math.min(bytes.length - done, LARGEST_CALL));
+  }
+}

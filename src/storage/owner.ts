@@ -1,0 +1,33 @@
+import { existsSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+
+const PID_NAMESPACE = '/proc/self/ns/pid';
+
+let self: string | undefined;
+
+/** Names this process, in every one of its threads: a host, a container on that host, and a process id. */
+export function thisOwner(): string {
+  self ??= [
+    hostname().replace(/\W/g, '').slice(0, 40),
+    existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE).replace(/\D/g, '') : '',
+    process.pid,
+  ].join('_');
+  return self;
+}
+
+/** A process on another host or in another container cannot be asked, so it counts as alive. */
+export function hasEnded(owner: string): boolean {
+  const cut = owner.lastIndexOf('_') + 1;
+  if (owner.slice(0, cut) !== thisOwner().replace(/\d+$/, '')) return false;
+  try {
+    process.kill(Number(owner.slice(cut)), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+/** A name that no other file or folder has. The global `crypto` loads on first use. */
+export function uniqueName(): string {
+  return crypto.randomUUID().replaceAll('-', '').slice(0, 20);
+}
