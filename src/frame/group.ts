@@ -1,0 +1,145 @@
+import type { Column } from './column';
+import { textData } from './column-data';
+import { columnsIn, type Items } from './items';
+import { keyIdentity } from './key-identity';
+
+/** Rows with equal keys share a group. Groups are numbered in order of first appearance; missing is a key too. */
+export interface Grouping {
+  /** The group of each row. */
+  readonly ids: Int32Array;
+  /** The first row of each group. */
+  readonly firstRows: Int32Array;
+}
+
+/** Rows arranged group by group, each in its original order: group `g` is `rows[offsets[g]]` up to `offsets[g + 1]`. */
+export interface Arrangement {
+  readonly rows: Int32Array;
+  readonly offsets: Int32Array;
+}
+
+// A table indexed by value beats hashing while it is not much larger than the data.
+function suitsTable(range: number, rows: number): boolean {
+  return range <= 4 * rows + 1024;
+}
+
+/** For codes from -1 up to `range`. */
+function groupCodes(codes: Int32Array | Int8Array, range: number): Grouping {
+  const groupAfter = new Int32Array(range + 1);
+  const ids = new Int32Array(codes.length);
+  const firstRows = new Int32Array(Math.min(range + 1, codes.length));
+  let count = 0;
+  for (let row = 0; row < codes.length; row++) {
+    const slot = codes[row] + 1;
+    if (groupAfter[slot] === 0) {
+      firstRows[count++] = row;
+      groupAfter[slot] = count;
+    }
+    ids[row] = groupAfter[slot] - 1;
+  }
+  return { ids, firstRows: firstRows.subarray(0, count) };
+}
+
+const bits = new Float64Array(1);
+const words = new Int32Array(bits.buffer);
+
+/** Murmur3's finaliser: every input bit reaches every output bit. */
+export function mixBits(value: number): number {
+  const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
+  return second ^ (second >>> 16);
+}
+
+/** Equal for 0 and -0, and for every NaN. */
+export function hashNumber(value: number, seed: number): number {
+  if (Number.isNaN(value)) return seed;
+  bits[0] = value + 0;
+  return mixBits(words[0] ^ mixBits(words[1] ^ seed));
+}
+
+// The keys of one partition agree in their partition hash, so the table needs a hash that is unrelated to it.
+const TABLE_SEED = 0x2545f491;
+
+function groupByHash(values: Float64Array): Grouping {
+  const ids = new Int32Array(values.length);
+  const firstRows = new Int32Array(values.length);
+  let table = new Int32Array(64);
+  let count = 0;
+  const slotOf = (value: number): number => {
+    const mask = table.length - 1;
+    let slot = hashNumber(value, TABLE_SEED) & mask;
+    for (; table[slot] !== 0; slot = (slot + 1) & mask) {
+      const held = values[firstRows[table[slot] - 1]];
+      if (held === value || (Number.isNaN(held) && Number.isNaN(value))) break;
+    }
+    return slot;
+  };
+  for (let row = 0; row < values.length; row++) {
+    const slot = slotOf(values[row]);
+    if (table[slot] === 0) {
+      firstRows[count++] = row;
+      table[slot] = count;
+    }
+    ids[row] = table[slot] - 1;
+    if (2 * count > table.length) {
+      table = new Int32Array(4 * table.length);
+      for (let group = 0; group < count; group++) table[slotOf(values[firstRows[group]])] = group + 1;
+    }
+  }
+  return { ids, firstRows: firstRows.subarray(0, count) };
+}
+
+function groupNumbers(values: Float64Array): Grouping {
+  let least = Infinity;
+  let most = -Infinity;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if ((value | 0) !== value && !Number.isNaN(value)) return groupByHash(values);
+    if (value < least) least = value;
+    if (value > most) most = value;
+  }
+  const range = Math.max(0, most - least + 1);
+  if (!suitsTable(range, values.length)) return groupByHash(values);
+  const codes = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) codes[row] = Number.isNaN(values[row]) ? -1 : values[row] - least;
+  return groupCodes(codes, range);
+}
+
+function groupColumn(column: Column): Grouping {
+  const data = column.data.type === 'any' ? textData(column.data.values.map(keyIdentity)) : column.data;
+  if (data.type === 'boolean') return groupCodes(data.values, 2);
+  if (data.type !== 'text') return groupNumbers(data.values);
+  const range = data.dictionary.length;
+  return suitsTable(range, column.length)
+    ? groupCodes(data.values, range)
+    : groupNumbers(new Float64Array(data.values));
+}
+
+function refine(outer: Grouping, inner: Grouping): Grouping {
+  if (outer.firstRows.length === outer.ids.length) return outer;
+  const width = inner.firstRows.length;
+  const combined = new Float64Array(outer.ids.length);
+  for (let row = 0; row < combined.length; row++) combined[row] = outer.ids[row] * width + inner.ids[row];
+  return groupNumbers(combined);
+}
+
+export function groupRows(keys: Items): Grouping {
+  const groupings = columnsIn(keys).map(groupColumn);
+  return groupings.length > 0 ? groupings.reduce(refine) : groupCodes(new Int32Array(keys.length), 1);
+}
+
+/** Where each group starts when rows are arranged by group, and last their total. */
+export function groupOffsets(ids: Int32Array, groupCount: number): Int32Array {
+  const offsets = new Int32Array(groupCount + 1);
+  for (let row = 0; row < ids.length; row++) offsets[ids[row] + 1]++;
+  for (let group = 0; group < groupCount; group++) offsets[group + 1] += offsets[group];
+  return offsets;
+}
+
+/** A counting sort by group. */
+export function arrangeByGroup(ids: Int32Array, groupCount: number): Arrangement {
+  const offsets = groupOffsets(ids, groupCount);
+  const next = offsets.slice();
+  const rows = new Int32Array(ids.length);
+  for (let row = 0; row < ids.length; row++) rows[next[ids[row]]++] = row;
+  return { rows, offsets };
+}

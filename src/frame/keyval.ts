@@ -1,0 +1,171 @@
+import { TsmrError } from '../common/errors';
+import { type Cell, Column } from './column';
+import { isPlainObject } from './column-data';
+import { Frame } from './frame';
+import { asCompoundKeys, asItems, type Items, itemsToArray, toContainer } from './items';
+
+/** A batch of key-value pairs, held as two parallel collections. Make one with `keyval`. */
+export class KeyVal {
+  /** @internal With `isSingle`, the sides are one plain key and one plain value, and not yet columns. */
+  constructor(keySide: unknown, valueSide: unknown, isSingle = false, notes = NO_NOTES, hasNullKey = false) {
+    this.hasNullKey = hasNullKey;
+    this.keySide = keySide;
+    this.valueSide = valueSide;
+    this.isSingle = isSingle;
+    this.notes = notes;
+  }
+
+  /** @internal */
+  readonly keySide: unknown;
+  /** @internal */
+  readonly valueSide: unknown;
+  /** @internal A reduce emits millions of single pairs, and columns for each would cost more than the job. */
+  readonly isSingle: boolean;
+  /**
+   * @internal Made by `keyval(null, values)`. That passes on a keyless chunk, but where keys are expected (in a
+   * reduce, or on the way to one) it names the missing key.
+   */
+  readonly hasNullKey: boolean;
+  /** What was inferred, skipped or suspicious in reading these pairs. */
+  readonly notes: readonly string[];
+
+  /** @internal The sides are equally long. */
+  static of(keys: Items | null, values: Items): KeyVal {
+    return new KeyVal(keys, values);
+  }
+
+  /** @internal */
+  static underNullKey(values: Items): KeyVal {
+    return new KeyVal(null, values, false, NO_NOTES, true);
+  }
+
+  /** @internal */
+  static empty(): KeyVal {
+    return KeyVal.of(null, Column.from([]));
+  }
+
+  /** @internal */
+  get keyItems(): Items | null {
+    return this.isSingle ? asCompoundKeys(Column.from([this.keySide])) : (this.keySide as Items | null);
+  }
+
+  /** @internal */
+  get valueItems(): Items {
+    return this.isSingle ? Column.from([this.valueSide]) : (this.valueSide as Items);
+  }
+
+  /** A `Frame` of compound keys, or an array (typed, for numbers); `null` when the batch is keyless. */
+  get keys(): Cell {
+    const keys = this.keyItems;
+    return keys && toContainer(keys);
+  }
+
+  /** A `Frame`, or an array (typed, for numbers). */
+  get values(): Cell {
+    return toContainer(this.valueItems);
+  }
+
+  get length(): number {
+    return this.isSingle ? 1 : this.valueItems.length;
+  }
+
+  /** Plain `[key, value]` arrays. A row of a frame is an object, and what is missing is `null`. */
+  pairs(): [Cell, Cell][] {
+    const keyItems = this.keyItems;
+    const keys = keyItems && itemsToArray(keyItems);
+    return itemsToArray(this.valueItems).map((value, row) => [keys ? keys[row] : null, value]);
+  }
+
+  /**
+   * The key columns and then the value columns. Plain keys are named `key`, plain values `value`, and objects give
+   * a column for each field. A key column that is named like a value column gets the prefix `key.`.
+   */
+  toFrame(): Frame {
+    const keyItems = this.keyItems;
+    const values = tabulate(this.valueItems, 'value');
+    if (!keyItems) return values.withNotes(this.notes);
+    const keys = tabulate(keyItems, 'key');
+    const taken = new Set(values.columns);
+    const keyNames = keys.columns.map((name) => {
+      let free = name;
+      while (taken.has(free)) free = `key.${free}`;
+      taken.add(free);
+      return free;
+    });
+    return new Frame([...keyNames, ...values.columns], [...keys.vectors, ...values.vectors], this.length, this.notes);
+  }
+
+  /** @internal */
+  slice(start: number, end: number): KeyVal {
+    return KeyVal.of(this.keyItems?.slice(start, end) ?? null, this.valueItems.slice(start, end));
+  }
+
+  /** @internal */
+  take(rows: Int32Array): KeyVal {
+    return KeyVal.of(this.keyItems?.take(rows) ?? null, this.valueItems.take(rows));
+  }
+
+  /** @internal Computes every column now, so that the batch outlives the chunk that it came from. */
+  materialize(): this {
+    if (this.isSingle) return this;
+    this.keyItems?.materialize();
+    this.valueItems.materialize();
+    return this;
+  }
+
+  /** @internal */
+  withNotes(notes: readonly string[]): KeyVal {
+    const values = this.valueItems;
+    return new KeyVal(this.keyItems, values instanceof Frame ? values.withNotes(notes) : values, false, notes);
+  }
+}
+
+const NO_NOTES: readonly string[] = [];
+
+function tabulate(items: Items, name: string): Frame {
+  if (items instanceof Frame) return items;
+  const rows = items.type === 'any' ? items.toArray() : [];
+  const areRows = rows.some(isPlainObject) && rows.every((row) => row === null || isPlainObject(row));
+  return areRows ? Frame.from(rows.map((row) => row ?? {})) : new Frame([name], [items]);
+}
+
+function recycledLength(keyCount: number, valueCount: number): number {
+  const [shorter, longer] = keyCount < valueCount ? [keyCount, valueCount] : [valueCount, keyCount];
+  if (shorter === 0 && longer <= 1) return 0;
+  if (longer % shorter === 0) return longer;
+  throw new TsmrError(
+    'BAD_ARGUMENT',
+    `keyval was given ${keyCount} keys and ${valueCount} values. The shorter side repeats only when it divides ` +
+      'the longer. To emit an array as one value, wrap it: keyval(key, [array]).',
+  );
+}
+
+/**
+ * A batch of pairs. An array, typed array, `Column` or frame is many items, and anything else is one. The shorter
+ * side repeats, so `keyval('pump', frame)` labels every row and `keyval(words, 1)` counts every word.
+ */
+export function keyval(keys: unknown, values: unknown): KeyVal;
+/** A batch of values without keys. */
+export function keyval(values: unknown): KeyVal;
+export function keyval(...sides: unknown[]): KeyVal {
+  if (sides.length < 2) return KeyVal.of(null, asItems(sides[0]) ?? Column.from(sides));
+  const [key, value] = sides;
+  const manyKeys = asItems(key);
+  const manyValues = asItems(value);
+  if (key === null) return KeyVal.underNullKey(manyValues ?? Column.from([value]));
+  if (!manyKeys && !manyValues) return new KeyVal(key, value, true);
+  const values = manyValues ?? Column.from([value]);
+  const keys = asCompoundKeys(manyKeys ?? Column.from([key]));
+  const length = recycledLength(keys.length, values.length);
+  return KeyVal.of(keys.repeat(length), values.repeat(length));
+}
+
+/** The keys of a batch, as in rmr2. The same as `batch.keys`. */
+export function keys(batch: KeyVal): Cell {
+  return batch.keys;
+}
+
+/** The values of a batch, as in rmr2. The same as `batch.values`. */
+export function values(batch: KeyVal): Cell {
+  return batch.values;
+}

@@ -1,0 +1,67 @@
+import { type ColumnData, MISSING_CODE, type TextData } from './column-data';
+
+/** Stands in a list of rows for a row of missing values, as on the absent side of an outer join. */
+export const NO_ROW = -1;
+
+/** The same kind of storage around other values. */
+export function withValues(data: ColumnData, values: ColumnData['values']): ColumnData {
+  if (data.type === 'text') return { type: 'text', values: values as Int32Array, dictionary: data.dictionary };
+  return { type: data.type, values } as ColumnData;
+}
+
+/** Shares the storage. */
+export function sliceData(data: ColumnData, start: number, end: number): ColumnData {
+  return withValues(data, data.type === 'any' ? data.values.slice(start, end) : data.values.subarray(start, end));
+}
+
+// Doubles have a loop of their own because a loop that sees every kind of array runs several times slower.
+function takeNumbers(source: Float64Array, rows: Int32Array): Float64Array {
+  const values = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) values[at] = rows[at] < 0 ? Number.NaN : source[rows[at]];
+  return values;
+}
+
+export function takeData(data: ColumnData, rows: Int32Array): ColumnData {
+  if (data.type === 'any') return { type: 'any', values: Array.from(rows, (row) => data.values[row] ?? null) };
+  if (data.type !== 'text' && data.type !== 'boolean') return withValues(data, takeNumbers(data.values, rows));
+  const source = data.values;
+  const codes = data.type === 'text' ? new Int32Array(rows.length) : new Int8Array(rows.length);
+  for (let at = 0; at < rows.length; at++) codes[at] = rows[at] < 0 ? MISSING_CODE : source[rows[at]];
+  return withValues(data, codes);
+}
+
+/** Repeats all the values until there are `length`, a multiple of their number. */
+export function repeatData(data: ColumnData, length: number): ColumnData {
+  const period = data.values.length;
+  if (data.type === 'any') return { type: 'any', values: Array.from({ length }, (_, at) => data.values[at % period]) };
+  const values = new (data.values.constructor as new (length: number) => Float64Array)(length);
+  if (length > 0) values.set(data.values);
+  for (let filled = period; filled < length; filled *= 2) values.copyWithin(filled, 0, filled);
+  return withValues(data, values);
+}
+
+/** Gives each code that occurs a new one by `recode`, called once per code in order of first appearance. */
+export function recodeInto(data: TextData, into: Int32Array, recode: (text: string) => number): void {
+  const { values, dictionary } = data;
+  // A few rows of a large dictionary must not cost as much as the dictionary.
+  const sparse = dictionary.length > 16 * values.length ? new Map<number, number>() : null;
+  const dense = new Int32Array(sparse ? 0 : dictionary.length).fill(MISSING_CODE);
+  for (let row = 0; row < values.length; row++) {
+    const code = values[row];
+    let fresh = code < 0 ? MISSING_CODE : sparse ? (sparse.get(code) ?? MISSING_CODE) : dense[code];
+    if (fresh < 0 && code >= 0) {
+      fresh = recode(dictionary[code]);
+      if (sparse) sparse.set(code, fresh);
+      else dense[code] = fresh;
+    }
+    into[row] = fresh;
+  }
+}
+
+/** The same text with only the strings that occur in its dictionary, in order of first appearance. */
+export function compactText(data: TextData): TextData {
+  const dictionary: string[] = [];
+  const values = new Int32Array(data.values.length);
+  recodeInto(data, values, (text) => dictionary.push(text) - 1);
+  return { type: 'text', values, dictionary };
+}
