@@ -1,0 +1,111 @@
+import { TsmrError } from '../common/errors';
+import { checkChoice, checkInteger, checkOptionNames } from '../common/options';
+import { formatCount } from '../common/units';
+import { Column } from './column';
+import { concatFrames } from './concat';
+import { Frame } from './frame';
+import { arrangeByGroup, groupOffsets, groupRows } from './group';
+import { sortOrder } from './order';
+import { rowNumbers } from './sort-numbers';
+import { checkGridSize, clockGrid, gridTimes, slotMeans, slotsOf } from './time-grid';
+import { type Duration, spanOf, type TimeScale, timeColumn, timeScale } from './time-scale';
+import { lastRows, lastSpan, STATISTICS, type WindowStatistic, windowStatistic } from './windows';
+
+export interface OverTimeOptions {
+  /** The column that times the rows. By default, the first one of type `time`. */
+  readonly time?: string;
+  /** The columns that tell devices apart, so that no window mixes them. */
+  readonly by?: string | readonly string[];
+  /** `'mean'` by default. */
+  readonly statistic?: WindowStatistic;
+}
+
+interface Layout {
+  readonly time: string | undefined;
+  readonly by: readonly string[];
+  readonly signals: readonly string[];
+  readonly statistic: WindowStatistic;
+  readonly scale: TimeScale;
+  /** Each group's rows in time order, without those that have no time. */
+  readonly groups: readonly Int32Array[];
+  readonly notes: readonly string[];
+}
+
+function layoutOf(caller: string, frame: Frame, options: OverTimeOptions, needsTime: boolean): Layout {
+  checkOptionNames(caller, options, ['time', 'by', 'statistic']);
+  checkChoice('statistic', options.statistic, Object.keys(STATISTICS));
+  const time = options.time ?? frame.columns.find((name) => frame.col(name).type === 'time');
+  if (time === undefined && needsTime) {
+    throw new TsmrError('BAD_ARGUMENT', `${caller} found no column of dates. Name the time column with \`time\`.`);
+  }
+  const by = [options.by ?? []].flat();
+  const isSignal = (name: string): boolean => ['number', 'boolean'].includes(frame.col(name).type);
+  const times = time === undefined ? null : frame.col(time).numbers();
+  const ordered = times ? sortOrder(Column.ofNumbers(times)) : rowNumbers(frame.numRows);
+  const timed = times ? ordered.filter((row) => Number.isFinite(times[row])) : ordered;
+  const { ids, firstRows } = groupRows(frame.select(by).take(timed));
+  const { rows, offsets } = arrangeByGroup(ids, firstRows.length);
+  const arranged = rows.map((row) => timed[row]);
+  const keyOrder = sortOrder(frame.select(by).take(firstRows.map((row) => timed[row])));
+  const untimed = frame.numRows - timed.length;
+  return {
+    time,
+    by,
+    signals: frame.columns.filter((name) => name !== time && !by.includes(name) && isSignal(name)),
+    statistic: options.statistic ?? 'mean',
+    scale: timeScale(time !== undefined && frame.col(time).type === 'time', times?.[timed[timed.length >> 1]] ?? 0),
+    groups: Array.from(keyOrder, (group) => arranged.subarray(offsets[group], offsets[group + 1])),
+    notes: untimed > 0 ? [`Rows with no time are in no window: ${formatCount(untimed)}.`] : [],
+  };
+}
+
+/** One row for each bucket of `every`, from each group's first reading to its last. */
+export function resample(frame: Frame, every: Duration, options: OverTimeOptions = {}): Frame {
+  const { time = '', by, signals, statistic, scale, groups, notes } = layoutOf('resample', frame, options, true);
+  const names = [...by, time, ...signals];
+  if (groups.length === 0) return frame.select(names).slice(0, 0).withNotes(notes);
+  const step = spanOf('every', every, scale);
+  const times = frame.col(time).numbers();
+  const grids = groups.map((rows) => clockGrid(times[rows[0]], times[rows[rows.length - 1]], step, scale));
+  const longest = grids.reduce((most, grid) => (grid.length > most.length ? grid : most));
+  const inLongest = grids.reduce((total, { length }) => total + length, 0) / longest.length;
+  checkGridSize(longest, inLongest * (signals.length + 1), frame.numRows * (signals.length + 1), scale);
+  const parts = groups.map((rows, group) => {
+    const part = frame.take(rows);
+    const { start, length } = grids[group];
+    const slots = slotsOf(part.col(time).numbers(), start, step);
+    const offsets = groupOffsets(slots, length);
+    const buckets = { starts: offsets.subarray(0, length), ends: offsets.subarray(1) };
+    const summarise = (x: Float64Array): Float64Array =>
+      statistic === 'mean' ? slotMeans(x, slots, length) : windowStatistic(x, buckets, statistic);
+    return new Frame(names, [
+      ...by.map((name) => part.col(name).slice(0, 1).repeat(length)),
+      timeColumn(gridTimes(grids[group]), scale),
+      ...signals.map((name) => Column.ofNumbers(summarise(part.col(name).numbers()))),
+    ]);
+  });
+  return concatFrames(parts).withNotes([...frame.notes, ...notes]);
+}
+
+/** The same rows, with each signal replaced by a statistic of the window that ends there: so many rows, or a span. */
+export function rolling(frame: Frame, window: Duration, options: OverTimeOptions = {}): Frame {
+  const inRows = typeof window === 'number';
+  if (inRows) checkInteger('window', window, 1);
+  const { time = '', signals, statistic, scale, groups, notes } = layoutOf('rolling', frame, options, !inRows);
+  const windows = groups.map((rows) =>
+    inRows
+      ? lastRows(rows.length, window)
+      : lastSpan(frame.col(time).take(rows).numbers(), spanOf('window', window, scale)),
+  );
+  const vectors = frame.vectors.map((column, index) => {
+    if (!signals.includes(frame.columns[index])) return column;
+    const readings = Column.ofNumbers(column.numbers());
+    const result = new Float64Array(frame.numRows).fill(NaN);
+    groups.forEach((rows, group) => {
+      const values = windowStatistic(readings.take(rows).numbers(), windows[group], statistic);
+      for (let at = 0; at < rows.length; at++) result[rows[at]] = values[at];
+    });
+    return Column.ofNumbers(result);
+  });
+  return new Frame(frame.columns, vectors, frame.numRows, frame.notes).withNotes(notes);
+}
