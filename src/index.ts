@@ -6,3 +6,8 @@ export type { DanfoFrame } from './frame/danfo';
 export { Frame, type Row } from './frame/frame';
 export type { FrameSource } from './frame/frame-source';
 export { KeyVal, keys, keyval, values } from './frame/keyval';
+export type { OverTimeOptions } from './frame/over-time';
+export type { Duration } from './frame/time-scale';
+export type { WindowStatistic } from './frame/windows';
+export { type CorOptions, cor, type Readings } from './signals/cor';
+export type { Method } from './signals/correlation';

@@ -1,6 +1,6 @@
 import { TsmrError } from '../common/errors';
 import { badOption, checkChoice, checkOptionNames } from '../common/options';
-import { Column } from '../frame/column';
+import type { Column } from '../frame/column';
 import { asColumn } from '../frame/frame-source';
 import { correlation, METHODS, type Method } from './correlation';
 
@@ -14,7 +14,7 @@ export interface CorOptions {
 
 function numbersOf(name: string, readings: Readings): Float64Array {
   if (readings instanceof Float64Array) return readings;
-  const column = readings instanceof Column ? readings : typeof readings === 'object' && readings && asColumn(readings);
+  const column = asColumn(readings);
   if (!column) throw badOption(name, readings, "a column, such as frame.col('speed'), or an array of numbers");
   return column.numbers();
 }
