@@ -1,4 +1,6 @@
 export { type ErrorCode, TsmrError } from './common/errors';
+export type { Format } from './formats/format';
+export { native } from './formats/native/options';
 export { type Cell, Column } from './frame/column';
 export type { ColumnType } from './frame/column-data';
 export { concatKeyvals } from './frame/concat';

@@ -1,0 +1,198 @@
+import { types } from 'node:util';
+import { binary, bool, type DataType, float64, list, TimeUnit, timestamp, utf8 } from '@uwdata/flechette';
+import { type ColumnData, type ColumnType, isPlainObject, type TextData, valuesOf } from '../../frame/column-data';
+import { compactText } from '../../frame/select-rows';
+import { ticksToTime, timeToTicks, toInt64 } from '../int64';
+import { expandCodes, toUtf8 } from '../utf8';
+import * as arrow from './batches';
+import { deserializeCell, serializeCell } from './serialized-cell';
+
+/** One way to store a column as an Arrow field. */
+export interface Encoding {
+  readonly arrowType: DataType;
+  /** The type of column that it is meant for. */
+  readonly type: ColumnType;
+  /** Whether these values come back exactly. */
+  holds(data: ColumnData): boolean;
+  encode(data: ColumnData): [arrow.Validity, buffers: object];
+  decode(batch: arrow.ArrowBatch): ColumnData;
+}
+
+const NANOSECONDS = 1_000_000n;
+const LATEST_NANOSECOND_TIME = 9.2e12;
+const LONE_SURROGATE = /\p{Cs}/u;
+const DEEPEST_JSON = 32;
+
+function numeric(
+  type: 'number' | 'time',
+  arrowType: DataType,
+  isExact: ((value: number) => boolean) | null,
+  store: (values: Float64Array) => unknown,
+  load: (batch: arrow.ArrowBatch) => Float64Array,
+): Encoding {
+  return {
+    arrowType,
+    type,
+    holds(data: ColumnData): boolean {
+      if (data.type !== type) return false;
+      const values = data.values as Float64Array;
+      for (let row = 0; isExact && row < values.length; row++) {
+        if (!isExact(values[row]) && !Number.isNaN(values[row])) return false;
+      }
+      return true;
+    },
+    encode: ({ values }) => [
+      arrow.validityOfNumbers(values as Float64Array),
+      { values: store(values as Float64Array) },
+    ],
+    decode: (batch) => ({ type, values: load(batch) }),
+  };
+}
+
+const fitsNanoseconds = (time: number): boolean =>
+  Math.abs(time) < LATEST_NANOSECOND_TIME && ticksToTime(timeToTicks(time, NANOSECONDS), NANOSECONDS) === time;
+
+const toNanoseconds = (times: Float64Array): BigInt64Array =>
+  BigInt64Array.from(times, (time) => timeToTicks(time || 0, NANOSECONDS));
+
+/** For values of any type, stored one by one. */
+function cellwise(
+  arrowType: DataType,
+  isExact: (value: unknown) => boolean,
+  store: (values: readonly unknown[]) => object,
+  load: (batch: arrow.ArrowBatch) => (row: number) => unknown,
+): Encoding {
+  const cellsOf = (data: ColumnData): readonly unknown[] => (data.type === 'any' ? data.values : valuesOf(data));
+  return {
+    arrowType,
+    type: 'any',
+    holds: (data) => cellsOf(data).every((value) => value === null || isExact(value)),
+    encode(data: ColumnData): [arrow.Validity, object] {
+      const cells = cellsOf(data);
+      return [arrow.validityOf(cells.length, (row) => cells[row] !== null), store(cells)];
+    },
+    decode(batch: arrow.ArrowBatch): ColumnData {
+      const cellAt = load(batch);
+      const values = new Array(batch.length);
+      for (let row = 0; row < values.length; row++) {
+        values[row] = batch.nullCount === 0 || batch.isValid(row) ? cellAt(row) : null;
+      }
+      return { type: 'any', values };
+    },
+  };
+}
+
+function offsetsOf(cells: readonly (ArrayLike<unknown> | null)[]): Int32Array {
+  const offsets = new Int32Array(cells.length + 1);
+  for (let row = 0; row < cells.length; row++) offsets[row + 1] = offsets[row] + (cells[row]?.length ?? 0);
+  return offsets;
+}
+
+function numberLists(isExact: (value: unknown) => boolean, copy: (numbers: Float64Array) => unknown): Encoding {
+  const store = (cells: readonly unknown[]): object => {
+    const lists = cells as readonly (ArrayLike<number> | null)[];
+    const offsets = offsetsOf(lists);
+    const values = new Float64Array(offsets[lists.length]);
+    for (let row = 0; row < lists.length; row++) values.set(lists[row] ?? [], offsets[row]);
+    return { offsets, children: [arrow.makeBatch(float64(), arrow.allPresent(values.length), { values })] };
+  };
+  return cellwise(list(float64()), isExact, store, (batch) => {
+    const offsets = batch.offsets as Int32Array;
+    const numbers = batch.children[0].values as Float64Array;
+    return (row) => copy(numbers.subarray(offsets[row], offsets[row + 1]));
+  });
+}
+
+/** Also false of an array with holes or named properties. */
+function isArrayOf(value: unknown, test: (item: unknown) => boolean): boolean {
+  if (!Array.isArray(value)) return false;
+  for (const item of value) if (!test(item)) return false;
+  return Object.keys(value).length === value.length;
+}
+
+function survivesJson(value: unknown, depth = 0): boolean {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0);
+  if (value === null || typeof value === 'string' || typeof value === 'boolean') return true;
+  const survives = (item: unknown): boolean => survivesJson(item, depth + 1);
+  if (depth > DEEPEST_JSON) return false;
+  return isPlainObject(value) ? Object.values(value).every(survives) : isArrayOf(value, survives);
+}
+
+const asTheyAre = (values: Float64Array): Float64Array => values;
+
+/** In order of preference: the earlier ones are faster, and mean more to other tools. The last holds anything. */
+export const ENCODINGS: Record<string, Encoding> = {
+  number: numeric('number', float64(), null, asTheyAre, arrow.readNumbers),
+  milliseconds: numeric(
+    'time',
+    timestamp(TimeUnit.MILLISECOND, 'UTC'),
+    Number.isSafeInteger,
+    toInt64,
+    arrow.readTimestamps,
+  ),
+  nanoseconds: numeric(
+    'time',
+    timestamp(TimeUnit.NANOSECOND, 'UTC'),
+    fitsNanoseconds,
+    toNanoseconds,
+    arrow.readTimestamps,
+  ),
+  instants: numeric('time', float64(), null, asTheyAre, arrow.readNumbers),
+  boolean: {
+    arrowType: bool(),
+    type: 'boolean',
+    holds: (data) => data.type === 'boolean',
+    encode: ({ values }) => [
+      arrow.validityOfCodes(values as Int8Array),
+      { values: arrow.packBits(values.length, (row) => values[row] === 1).bits },
+    ],
+    decode: arrow.readBooleans,
+  },
+  text: {
+    arrowType: utf8(),
+    type: 'text',
+    holds: (data) => data.type === 'text' && !LONE_SURROGATE.test(usedText(data).dictionary.join(' ')),
+    encode(data: ColumnData): [arrow.Validity, object] {
+      const { values, dictionary } = usedText(data as TextData);
+      const { bytes, offsets } = expandCodes(toUtf8(dictionary), values);
+      return [arrow.validityOfCodes(values), { values: bytes, offsets }];
+    },
+    decode: arrow.readText,
+  },
+  vector: numberLists(types.isFloat64Array, (numbers) => numbers.slice()),
+  array: numberLists(
+    (value) => isArrayOf(value, (item) => typeof item === 'number'),
+    (numbers) => Array.from(numbers),
+  ),
+  json: cellwise(
+    utf8(),
+    survivesJson,
+    (cells) => {
+      const { bytes, offsets } = toUtf8(cells.map((cell) => (cell === null ? '' : JSON.stringify(cell))));
+      return { values: bytes, offsets };
+    },
+    (batch) => {
+      const { bytes, offsets } = arrow.readUtf8List(batch);
+      return (row) => JSON.parse(bytes.toString('utf8', offsets[row], offsets[row + 1]));
+    },
+  ),
+  serialized: cellwise(
+    binary(),
+    () => true,
+    (cells) => {
+      const parts = cells.map((cell) => (cell === null ? Buffer.alloc(0) : serializeCell(cell)));
+      return { values: Buffer.concat(parts), offsets: offsetsOf(parts) };
+    },
+    (batch) => (row) => deserializeCell(batch.value(row) as Uint8Array),
+  ),
+};
+
+const compacted = new WeakMap<TextData, TextData>();
+
+/** A slice of a column shares the whole dictionary, which must not be encoded again for every slice. */
+function usedText(data: TextData): TextData {
+  if (data.dictionary.length <= data.values.length) return data;
+  const used = compacted.get(data) ?? compactText(data);
+  compacted.set(data, used);
+  return used;
+}

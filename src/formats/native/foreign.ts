@@ -1,0 +1,70 @@
+// Arrow files that other tools wrote, as keyless frames.
+import { type DataType, type DictionaryType, type Table, Type } from '@uwdata/flechette';
+import { Column } from '../../frame/column';
+import { type ColumnData, type ColumnType, textData } from '../../frame/column-data';
+import { Replan } from '../format';
+import { plainValue } from '../plain-value';
+import { type Declared, distinctNames } from '../table-schema';
+import { type ArrowBatch, readBooleans, readNumbers, readText, readTimestamps } from './batches';
+
+const TYPES = new Map<number, ColumnType | null>([
+  [Type.Null, null],
+  [Type.Bool, 'boolean'],
+  ...[Type.Int, Type.Float, Type.Decimal, Type.Time, Type.Duration].map((id) => [id, 'number'] as const),
+  ...[Type.Date, Type.Timestamp].map((id) => [id, 'time'] as const),
+  ...[Type.Utf8, Type.LargeUtf8, Type.Utf8View].map((id) => [id, 'text'] as const),
+]);
+
+function typeOf(type: DataType): ColumnType | null {
+  if (type.typeId === Type.Dictionary) return typeOf((type as DictionaryType).dictionary);
+  return TYPES.has(type.typeId) ? (TYPES.get(type.typeId) as ColumnType | null) : 'any';
+}
+
+/** `longIntegers` names the columns that turned out to need text. */
+export function declaredColumns({ schema }: Table, longIntegers: readonly string[]): Declared {
+  return distinctNames(schema.fields.map(({ name }) => name)).map((name, index) => {
+    const type = typeOf(schema.fields[index].type);
+    return [name, type === 'number' && longIntegers.includes(name) ? 'text' : type];
+  });
+}
+
+function hasLongIntegers(batch: ArrowBatch): boolean {
+  if (batch.type.typeId !== Type.Int || batch.type.bitWidth < 64) return false;
+  return readNumbers(batch).some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER);
+}
+
+function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
+  const stored = batch.type;
+  const cells = (): unknown[] => batch.slice(0, batch.length) as unknown[];
+  if (stored.typeId === Type.Bool) return readBooleans(batch);
+  if (stored.typeId === Type.Timestamp) return { type: 'time', values: readTimestamps(batch) };
+  if (stored.typeId === Type.Utf8 || stored.typeId === Type.LargeUtf8) return readText(batch);
+  if (type === 'text') return textData(Array.from(cells(), (cell) => cell?.toString()));
+  if (type === 'any') return { type, values: Array.from(cells(), plainValue) };
+  if (type === 'boolean') return { type, values: Int8Array.from(cells(), (cell) => Number(cell ?? -1)) };
+  if (stored.typeId === Type.Duration || stored.typeId === Type.Time) {
+    return { type, values: readNumbers(batch).map((ticks) => ticks / 1000 ** stored.unit) };
+  }
+  const isDirect = stored.typeId === Type.Int || (stored.typeId === Type.Float && stored.precision > 0);
+  return {
+    type,
+    values: isDirect ? readNumbers(batch) : Float64Array.from(cells(), (cell) => Number(cell ?? Number.NaN)),
+  };
+}
+
+/** The columns of a table with one batch. */
+export function foreignColumns(table: Table, longIntegers: readonly string[]): Map<string, Column> {
+  const columns = new Map<string, Column>();
+  const overlong: string[] = [];
+  declaredColumns(table, longIntegers).forEach(([name, type], index) => {
+    const [batch] = table.children[index].data as ArrowBatch[];
+    if (type === 'number' && hasLongIntegers(batch)) overlong.push(name);
+    if (type)
+      columns.set(
+        name,
+        Column.lazy(type, batch.length, () => decode(batch, type)),
+      );
+  });
+  if (overlong.length > 0) throw new Replan(overlong);
+  return columns;
+}

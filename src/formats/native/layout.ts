@@ -1,0 +1,75 @@
+import { TsmrError } from '../../common/errors';
+import type { Column } from '../../frame/column';
+import type { ColumnType } from '../../frame/column-data';
+import { Frame } from '../../frame/frame';
+import { columnsIn, type Items } from '../../frame/items';
+import { KeyVal } from '../../frame/keyval';
+
+export const METADATA_KEY = 'tsmr';
+export const VERSION = 1;
+
+/** How one side of a batch is put together from Arrow fields. */
+interface Side {
+  /** `null` for plain items. */
+  readonly names: readonly string[] | null;
+  readonly fields: readonly string[];
+  readonly types: readonly ColumnType[];
+}
+
+export interface Layout {
+  readonly keys: Side | null;
+  readonly values: Side;
+}
+
+/** Stored as JSON in the schema. A batch that is not laid out like the first carries a `Layout` of its own. */
+export interface Header {
+  readonly version: number;
+  readonly sortedByKey: boolean;
+  /** One for each field. */
+  readonly encodings: readonly string[];
+  readonly layout: Layout;
+}
+
+function sideOf(items: Items, plainName: string, taken: Set<string>): Side {
+  const names = items instanceof Frame ? items.columns : null;
+  const fields = (names ?? [plainName]).map((name) => {
+    let field = name;
+    while (taken.has(field)) field = `key.${field}`;
+    taken.add(field);
+    return field;
+  });
+  return { names, fields, types: columnsIn(items).map((column) => column.type) };
+}
+
+export function layoutOf({ keyItems, valueItems }: KeyVal): Layout {
+  const taken = new Set<string>();
+  const values = sideOf(valueItems, 'value', taken);
+  return { keys: keyItems && sideOf(keyItems, 'key', taken), values };
+}
+
+export function columnsByField({ keyItems, valueItems }: KeyVal, { keys, values }: Layout): Map<string, Column> {
+  const columns = [...(keyItems ? columnsIn(keyItems) : []), ...columnsIn(valueItems)];
+  return new Map([...(keys?.fields ?? []), ...values.fields].map((field, index) => [field, columns[index]]));
+}
+
+export function assemble(
+  layout: Layout,
+  length: number,
+  columnOf: (field: string, type: ColumnType) => Column,
+): KeyVal {
+  const itemsOf = ({ names, fields, types }: Side): Items => {
+    const columns = fields.map((field, index) => columnOf(field, types[index]));
+    return names ? new Frame(names, columns, length) : columns[0];
+  };
+  return KeyVal.of(layout.keys && itemsOf(layout.keys), itemsOf(layout.values));
+}
+
+/** `null` for a file that another tool wrote. */
+export function parseHeader(json: string | undefined, path: string): Header | null {
+  const header: Header | null = json === undefined ? null : JSON.parse(json);
+  if (header === null || header.version === VERSION) return header;
+  throw new TsmrError(
+    'BAD_DATA',
+    `${path} is in version ${header.version} of the native format, and this tsmr reads version ${VERSION}. Update tsmr.`,
+  );
+}
