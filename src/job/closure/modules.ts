@@ -1,0 +1,12 @@
+const supplied = new Map<string, () => unknown>();
+
+/** A cluster bundle carries its modules with it, under the paths that they have on the sender's disk. */
+export function supplyModules(table: Readonly<Record<string, () => unknown>>): void {
+  for (const [path, load] of Object.entries(table)) supplied.set(path, load);
+}
+
+/** The exports of a file, CommonJS or ESM, or of a built-in module. */
+export function loadModule(path: string): Record<string, unknown> {
+  const load = supplied.get(path);
+  return load ? (load() as Record<string, unknown>) : require(path);
+}

@@ -1,0 +1,40 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { SourceMap, type SourceMapping } from 'node:module';
+import { isAbsolute } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { type Script, scriptById } from './inspector';
+import { SCRIPT_PREFIX } from './shipment';
+
+const SHIPPED_FRAME = new RegExp(`${SCRIPT_PREFIX}(\\d+):(\\d+):(\\d+)`, 'g');
+
+const asPath = (url: string): string => (url.startsWith('file:') ? fileURLToPath(url) : url);
+
+/** The map of a script, and the address that the names of its sources are relative to. */
+function sourceMapOf({ url, sourceMapURL }: Script): { map: SourceMap; base: URL | null } | null {
+  if (!sourceMapURL) return null;
+  const script = isAbsolute(asPath(url)) ? pathToFileURL(asPath(url)) : null;
+  if (sourceMapURL.startsWith('data:')) {
+    const json = Buffer.from(sourceMapURL.slice(sourceMapURL.indexOf(',') + 1), 'base64').toString();
+    return { map: new SourceMap(JSON.parse(json)), base: script };
+  }
+  const file = script && new URL(sourceMapURL, script);
+  return file && existsSync(file) ? { map: new SourceMap(JSON.parse(readFileSync(file, 'utf8'))), base: file } : null;
+}
+
+/** `file:line:column` in the text that the user wrote, for a position in what was compiled from it. */
+export function originalPosition(script: Script, line: number, column: number): string {
+  const found = sourceMapOf(script);
+  const entry: Partial<SourceMapping> = found?.map.findEntry(line - 1, column - 1) ?? {};
+  const { originalSource, originalLine = 0, originalColumn = 0 } = entry;
+  if (originalSource === undefined) return `${asPath(script.url)}:${line}:${column}`;
+  const file = found?.base ? asPath(new URL(originalSource, found.base).href) : script.url;
+  return `${file}:${originalLine + 1}:${originalColumn + 1}`;
+}
+
+/** Makes the stack of an error from a task point at the user's own files or cells. Call it where `capture` ran. */
+export function locateStack(stack: string): string {
+  return stack.replace(SHIPPED_FRAME, (frame, id, line, column) => {
+    const script = scriptById(id);
+    return script ? originalPosition(script, Number(line), Number(column)) : frame;
+  });
+}
