@@ -63,6 +63,4 @@ const OBSTACLES: Record<NonNullable<Syntax['obstacle']>, [what: string, wayOut: 
 
 export function obstructed(trail: Trail, obstacle: NonNullable<Syntax['obstacle']>): TsmrError {
   return cannotTravel(trail, ...OBSTACLES[obstacle]);
-}\` from the code around it`;
-  return cannotTravel(trail, what, WAYS_ROUND[obstacle]);
 }
