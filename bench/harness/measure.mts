@@ -1,0 +1,47 @@
+import { median } from 'simple-statistics';
+import { firstDifference, isEmpty } from './agreement.mts';
+import { ContenderProcess } from './contender-process.mts';
+import type { Answer, Case } from './workload.mts';
+
+export interface Measurement {
+  readonly contender: string;
+  readonly medianMs: number;
+  readonly peakBytes: number | null;
+}
+
+export interface CaseResult {
+  readonly name: string;
+  readonly tsmr: readonly Measurement[];
+  readonly peers: readonly Measurement[];
+}
+
+/** Warms every contender up, checks that they agree, and then times them in turn, so that noise hits all alike. */
+export async function measure(workload: string, full: boolean, chosen: Case, runs?: number): Promise<CaseResult> {
+  const input = await chosen.prepare();
+  const processes: ContenderProcess[] = [];
+  try {
+    let first: Answer;
+    for (const [contender, code] of Object.entries({ ...chosen.tsmr, ...chosen.peers })) {
+      const started = new ContenderProcess({ workload, full, caseName: chosen.name, contender, input }, code);
+      processes.push(started);
+      const { answer } = await started.run('answer');
+      if (isEmpty(answer)) throw new Error(`${contender} gave an empty answer, which cannot be checked.`);
+      first ??= answer;
+      const difference = firstDifference(answer, first, chosen.tolerance ?? 1e-9);
+      if (difference) throw new Error(`${contender} disagrees with ${processes[0].entry.contender}: ${difference}.`);
+    }
+    const times = processes.map((): number[] => []);
+    for (let round = 0; round < (runs ?? chosen.runs ?? 5); round++) {
+      for (const [index, each] of processes.entries()) times[index].push((await each.run('time')).ms);
+    }
+    const measurements = processes.map((each, index) => ({
+      contender: each.entry.contender,
+      medianMs: median(times[index]),
+      peakBytes: each.peakBytes(),
+    }));
+    const ours = Object.keys(chosen.tsmr).length;
+    return { name: chosen.name, tsmr: measurements.slice(0, ours), peers: measurements.slice(ours) };
+  } finally {
+    await Promise.all(processes.map((each) => each.close()));
+  }
+}

@@ -1,0 +1,1 @@
+from correlation_peers import *
