@@ -20,19 +20,22 @@ export async function measure(workload: string, full: boolean, chosen: Case, run
   const input = await chosen.prepare();
   const processes: ContenderProcess[] = [];
   try {
+    const times: number[][] = [];
+    const repeated: number[] = [];
     let first: Answer;
     for (const [contender, code] of Object.entries({ ...chosen.tsmr, ...chosen.peers })) {
       const started = new ContenderProcess({ workload, full, caseName: chosen.name, contender, input }, code);
       processes.push(started);
-      const { answer } = await started.run('answer');
+      const { ms, answer } = await started.run('answer');
+      if (!('once' in code)) repeated.push(times.length);
+      times.push('once' in code ? [ms] : []);
       if (isEmpty(answer)) throw new Error(`${contender} gave an empty answer, which cannot be checked.`);
       first ??= answer;
       const difference = firstDifference(answer, first, chosen.tolerance ?? 1e-9);
       if (difference) throw new Error(`${contender} disagrees with ${processes[0].entry.contender}: ${difference}.`);
     }
-    const times = processes.map((): number[] => []);
     for (let round = 0; round < (runs ?? chosen.runs ?? 5); round++) {
-      for (const [index, each] of processes.entries()) times[index].push((await each.run('time')).ms);
+      for (const index of repeated) times[index].push((await processes[index].run('time')).ms);
     }
     const measurements = processes.map((each, index) => ({
       contender: each.entry.contender,

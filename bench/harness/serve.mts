@@ -16,4 +16,5 @@ export async function serve(workload: Workload): Promise<void> {
     const answer = request !== 'answer' ? undefined : typeof result === 'function' ? await result() : result;
     writeFileSync(REPLIES, `${JSON.stringify({ ms, answer })}\n`);
   }
+  await run.close?.();
 }

@@ -2,7 +2,11 @@
 export type Answer = unknown;
 
 /** The part that is timed. To keep tidying the answer off the clock, it may return a function that gives it. */
-export type Run = () => Answer | (() => Answer) | Promise<Answer | (() => Answer)>;
+export interface Run {
+  (): Answer | (() => Answer) | Promise<Answer | (() => Answer)>;
+  /** Stops what the set-up started. */
+  close?(): Promise<void>;
+}
 
 /** Sets up off the clock, once, in a process of its own. */
 export type NodeContender<Input> = (input: Input) => Run | Promise<Run>;
@@ -10,6 +14,8 @@ export type NodeContender<Input> = (input: Input) => Run | Promise<Run>;
 /** A function of the same form, in the `.py` file that is named like the workload. */
 export interface PythonContender {
   readonly python: string;
+  /** For a peer that takes a minute: it warms up on a sample in its set-up, and its one run is its time. */
+  readonly once?: true;
   /** By default, an environment with the newest Polars, DuckDB, NumPy and SciPy. */
   readonly environment?: { readonly name: string; readonly requirements: readonly string[] };
 }
