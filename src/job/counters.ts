@@ -15,7 +15,7 @@ function own<Value>(holder: Record<string, Value>, name: string, initial: Value)
 }
 
 export function addCount(counters: Counters, group: string, name: string, amount: number): void {
-  const counts = own(counters, group, {});
+  const counts = own<Record<string, number>>(counters, group, {});
   counts[name] = own(counts, name, 0) + amount;
 }
 

@@ -1,4 +1,5 @@
-import type { Items, KeyVal } from '../frame/keyval';
+import type { Items } from '../frame/items';
+import type { KeyVal } from '../frame/keyval';
 
 /**
  * Names the code of a job in a form that can travel: `require(module)[name](args, context)` gives its `TaskLogic`.
@@ -12,6 +13,8 @@ export interface Program<Args = unknown> {
   readonly args: Args;
   /** Further modules that the logic loads by path, which a cluster backend has to ship. */
   readonly imports?: readonly string[];
+  /** Users' code may loop for ever, so it never runs on the calling thread, however small the input. */
+  readonly runsUserCode?: boolean;
 }
 
 export interface TaskContext {
@@ -19,6 +22,8 @@ export interface TaskContext {
   readonly task: number;
   /** The file of the current chunk; `null` for data from memory, and in reduce. */
   readonly file: string | null;
+  /** The byte range of `file` that is being read. */
+  readonly range: { readonly start: number; readonly end: number };
   /** Which entry of the job's `sources` the current chunk is from. */
   readonly source: number;
   /** Bytes that this task may hold. */
@@ -37,6 +42,8 @@ export interface TaskLogic {
   map?(chunk: KeyVal): Emitted;
   /** After the task's last chunk, for a map that gathers state. */
   finishMap?(): Emitted;
+  /** The reducer of each of these distinct keys, in place of the engine's own hash. */
+  partition?(keys: Items, reducers: number): Int32Array;
   /** Like `reduce`, on part of a key's values, any number of times. */
   combine?(key: unknown, values: Items): Emitted;
   /** Once per key, in key order, with the values in input order. */
@@ -47,6 +54,10 @@ export interface TaskLogic {
   reduceGroups?(groups: Groups): Emitted;
   /** After the task's last key. */
   finishReduce?(): Emitted;
+  /** Last of all in a task that has not failed. Throwing fails the task. */
+  verify?(): void;
+  /** Always, at the end of a task. */
+  dispose?(): void;
 }
 
 /** Distinct keys. The values of key `i` are the rows from `offsets[i]` up to `offsets[i + 1]`. */

@@ -1,0 +1,51 @@
+import { types } from 'node:util';
+import type { Column } from './column';
+import { columnsIn, type Items } from './items';
+import type { KeyVal } from './keyval';
+
+const POINTER_BYTES = 8;
+const HEADER_BYTES = 24;
+const SAMPLES = 16;
+const DEEPEST = 6;
+
+function sampledTotal(length: number, sizeAt: (index: number) => number): number {
+  const samples = Math.min(length, SAMPLES);
+  let total = 0;
+  for (let sample = 0; sample < samples; sample++) total += sizeAt(Math.floor((sample * length) / samples));
+  return samples === 0 ? 0 : Math.ceil((total * length) / samples);
+}
+
+/** Roughly the memory that a value takes in an array. */
+export function valueBytes(value: unknown, depth = 0): number {
+  if (typeof value === 'string') return POINTER_BYTES + HEADER_BYTES + value.length;
+  if (typeof value !== 'object' || value === null || depth > DEEPEST) return POINTER_BYTES;
+  if (ArrayBuffer.isView(value)) return 8 * HEADER_BYTES + value.byteLength;
+  const isCollection = types.isMap(value) || types.isSet(value);
+  const members = Array.isArray(value) ? value : isCollection ? [...value] : Object.values(value);
+  return 2 * HEADER_BYTES + sampledTotal(members.length, (index) => valueBytes(members[index], depth + 1));
+}
+
+function columnBytes({ data }: Column): number {
+  const { length } = data.values;
+  if (data.type === 'any') return sampledTotal(length, (row) => valueBytes(data.values[row]));
+  if (data.type !== 'text') return data.values.byteLength;
+  const distinct = Math.min(length, data.dictionary.length);
+  const textBytes = sampledTotal(length, (row) => valueBytes(data.dictionary[data.values[row]]));
+  return data.values.byteLength + Math.ceil((textBytes * distinct) / Math.max(1, length));
+}
+
+/** An estimate from a sample, cheap enough to take of every batch. It computes columns that are still deferred. */
+export function itemsBytes(items: Items): number {
+  return columnsIn(items).reduce((total, column) => total + columnBytes(column), 0);
+}
+
+export function batchBytes(batch: KeyVal): number {
+  const keys = batch.keyItems;
+  return (keys ? itemsBytes(keys) : 0) + itemsBytes(batch.valueItems);
+}
+
+/** Consecutive slices of about `bytes` each; none for an empty batch. */
+export function* slicesOf(batch: KeyVal, bytes: number): Generator<KeyVal> {
+  const rows = Math.max(1, Math.floor((batch.length * bytes) / Math.max(1, batchBytes(batch))));
+  for (let start = 0; start < batch.length; start += rows) yield batch.slice(start, start + rows);
+}
