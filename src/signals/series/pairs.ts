@@ -9,8 +9,9 @@ export interface PairSearch {
   readonly method: Method;
   readonly maxLag?: number;
   readonly threshold: number;
-  /** The index of the one signal that every pair is to start with. */
-  readonly reference?: number;
+  /** Only pairs whose first index is below `leads`, and whose second is `partnersFrom` or more. */
+  readonly leads?: number;
+  readonly partnersFrom?: number;
 }
 
 /** `a` and `b` are indexes of signals. */
@@ -43,16 +44,16 @@ function sameTime(signals: readonly Float64Array[], method: Method): PairMeasure
 /** Each pair of aligned signals with |r| above the threshold, and how many pairs and lags were tried to find them. */
 export function correlatePairs(
   { values }: { readonly values: readonly Float64Array[] },
-  { method, maxLag = 0, threshold, reference }: PairSearch,
+  { method, maxLag = 0, threshold, leads = values.length, partnersFrom = 0 }: PairSearch,
 ): { tests: number; found: FoundPair[] } {
   const varying = values.flatMap((x, index) => (isFlat(x) ? [] : [index]));
   const found: FoundPair[] = [];
   let tests = 0;
   if (varying.length < 2) return { tests, found };
   const measure = maxLag > 0 ? lagSearch(values, { method, maxLag, threshold }) : sameTime(values, method);
-  for (const a of varying.filter((index) => index === (reference ?? index))) {
+  for (const a of varying.filter((index) => index < leads)) {
     for (const b of varying) {
-      if (reference === undefined ? b <= a : b === a) continue;
+      if (b <= a || b < partnersFrom) continue;
       const { tried, best } = measure(a, b);
       tests += tried;
       if (best && Math.abs(best.r) > threshold) found.push({ a, b, ...best });
