@@ -13,3 +13,5 @@ export type { Duration } from './frame/time-scale';
 export type { WindowStatistic } from './frame/windows';
 export { type CorOptions, cor, type Readings } from './signals/cor';
 export type { Method } from './signals/correlation';
+export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';
+export { type Simulated, type SimulatedOptions, simulated } from './storage/simulated/options';

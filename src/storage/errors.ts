@@ -1,20 +1,41 @@
 import { getSystemErrorMap } from 'node:util';
-import { TsmrError } from '../common/errors';
+import { type ErrorCode, TsmrError } from '../common/errors';
 
-export function notFound(path: string): TsmrError {
-  return new TsmrError('NOT_FOUND', `There is no file or folder ${path}.`);
+/** `reason` is the wording of `hadoop fs`, which `tsmr fs` prints in place of the message. */
+export class PathError extends TsmrError {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    readonly path: string,
+    readonly reason: string,
+  ) {
+    super(code, message);
+  }
 }
 
-export function alreadyExists(path: string): TsmrError {
-  return new TsmrError('ALREADY_EXISTS', `${path} already exists. Choose another name, or set \`overwrite\`.`);
+export function notFound(path: string): PathError {
+  return new PathError('NOT_FOUND', `There is no file or folder ${path}.`, path, 'No such file or directory');
 }
 
-export function notAFile(path: string): TsmrError {
-  return new TsmrError('BAD_ARGUMENT', `${path} is a folder, not a file.`);
+export function alreadyExists(path: string): PathError {
+  const message = `${path} already exists. Choose another name, or set \`overwrite\`.`;
+  return new PathError('ALREADY_EXISTS', message, path, 'File exists');
 }
 
-export function notAFolder(path: string): TsmrError {
-  return new TsmrError('BAD_ARGUMENT', `${path} is a file, not a folder.`);
+export function notAFile(path: string, wayOut: string = ''): PathError {
+  return new PathError('BAD_ARGUMENT', `${path} is a folder, not a file. ${wayOut}`.trim(), path, 'Is a directory');
+}
+
+export function notAFolder(path: string): PathError {
+  return new PathError('BAD_ARGUMENT', `${path} is a file, not a folder.`, path, 'Is not a directory');
+}
+
+export function notEmpty(path: string): PathError {
+  return new PathError('BAD_ARGUMENT', `${path} is not empty.`, path, 'Directory is not empty');
+}
+
+export function insideItself(from: string, to: string): TsmrError {
+  return new TsmrError('BAD_ARGUMENT', `Cannot move or copy ${from} to ${to}: one lies inside the other.`);
 }
 
 /** Words a failure of the operating system, such as a full disk. Any other error comes back as it is. */

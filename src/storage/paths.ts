@@ -3,6 +3,7 @@ import { basename, dirname, join, posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { TsmrError } from '../common/errors';
 import { badOption } from '../common/options';
+import { chosenFileSystem } from './choice';
 
 const URI = /^([a-z][a-z\d+.-]+):\/\/([^/]*)(.*)$/is;
 
@@ -39,7 +40,14 @@ export function resolvePath(userPath: string): string {
   const uri = splitUri(userPath.replace(/^hdfs:\/(?!\/)/i, 'hdfs:///'));
   if (!uri) return resolve(userPath.replace(/^~(?=$|[/\\])/, homedir));
   checkOrigin(uri.origin);
-  return uri.origin + posix.resolve('/', uri.path);
+  const chosen = chosenFileSystem();
+  return (uri.origin === 'hdfs://' && 'url' in chosen ? chosen.url : uri.origin) + posix.resolve('/', uri.path);
+}
+
+export function resolveLocal(userPath: string): string {
+  const path = resolvePath(userPath);
+  if (splitUri(path)) throw badOption('path', userPath, 'on the local disk');
+  return path;
 }
 
 export function joinPath(folder: string, ...names: string[]): string {

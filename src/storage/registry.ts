@@ -1,25 +1,25 @@
 import { TsmrError } from '../common/errors';
+import { chosenFileSystem } from './choice';
 import type { FileSystem } from './file-system';
+import type { HadoopFileSystem } from './hadoop-file-system';
 import { localDisk } from './local/local-disk';
 import { splitUri } from './paths';
+import { jobOrigin } from './settings';
 
-/** Plain data, which the engine hands to every task. */
-export interface StorageSettings {
-  readonly fileSystem?: unknown;
-}
-
-let settings: StorageSettings = {};
-
-export function storageSettings(): StorageSettings {
-  return settings;
-}
-
-export function configureStorage(changes: StorageSettings): void {
-  settings = { ...settings, ...changes };
-}
+export { configureStorage, type StorageSettings, storageSettings } from './settings';
 
 /** `path` is one that `resolvePath` returned. */
 export function fileSystemOf(path: string): FileSystem {
-  if (!splitUri(path)) return localDisk;
-  throw new TsmrError('STORAGE', `No file system is set up for ${path}.`);
+  return splitUri(path) ? hadoopFileSystemOf(path) : localDisk;
+}
+
+export function hadoopFileSystemOf(path: string): HadoopFileSystem {
+  const origin = splitUri(path)?.origin;
+  if (!origin) throw new TsmrError('BAD_ARGUMENT', `${path} is on the local disk. This works on hdfs:/// paths only.`);
+  if (origin !== 'hdfs://') throw new TsmrError('STORAGE', `No file system is set up for ${path}.`);
+
+  const chosen = chosenFileSystem();
+  const { SimulatedHdfs } = require('./simulated/simulated-hdfs') as typeof import('./simulated/simulated-hdfs');
+  const { home, thread } = jobOrigin();
+  return new SimulatedHdfs('url' in chosen ? { kind: 'simulated' } : chosen, home, thread);
 }

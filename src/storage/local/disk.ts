@@ -28,8 +28,9 @@ export function readFully(descriptor: number, into: Uint8Array, position: number
   return done;
 }
 
-export function writeFully(descriptor: number, bytes: Uint8Array): void {
+export function writeFully(descriptor: number, bytes: Uint8Array, position?: number): void {
   for (let done = 0; done < bytes.length; ) {
-    done += writeSync(descriptor, bytes, done, Math.min(bytes.length - done, LARGEST_CALL));
+    const at = position === undefined ? null : position + done;
+    done += writeSync(descriptor, bytes, done, Math.min(bytes.length - done, LARGEST_CALL), at);
   }
 }

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { TsmrError } from '../../common/errors';
-import { alreadyExists, diskError, notAFile, notAFolder, notFound, onDisk } from '../errors';
+import { alreadyExists, diskError, insideItself, notAFile, notAFolder, notFound, onDisk } from '../errors';
 import type { FileReader, FileStatus, FileSystem, FileWriter } from '../file-system';
 import { isWithin } from '../paths';
 import { flushFile, flushFolder, readFully, writeFully } from './disk';
@@ -85,9 +85,7 @@ function move(from: string, to: string, overwrite: boolean): void {
   if (!source) throw notFound(from);
   if (target && !overwrite) throw alreadyExists(to);
   if (from === to) return;
-  if (isWithin(to, from) || isWithin(from, to)) {
-    throw new TsmrError('BAD_ARGUMENT', `Cannot rename ${from} to ${to}: one lies inside the other.`);
-  }
+  if (isWithin(to, from) || isWithin(from, to)) throw insideItself(from, to);
   // A worker that died while writing has left its unfinished file here.
   if (source.isFolder && isStaged(from)) {
     for (const name of fs.readdirSync(from)) if (isStaged(name)) discard(join(from, name));

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { diskError } from '../errors';
+import type { FileWriter } from '../file-system';
+import { localDisk } from '../local/local-disk';
+import type { AskNameNode } from './channel';
+import type { NewFile } from './name-node';
+import type { WrittenBlock } from './records';
+import { ReplicaWriter } from './replica-writer';
+
+/** Writes blocks to the DataNodes, and names them as a file in one transaction at the end. */
+export class SimulatedWriter implements FileWriter {
+  private readonly allocated: number[] = [];
+  private readonly written: WrittenBlock[] = [];
+  private current: ReplicaWriter | undefined;
+  private failure: unknown;
+
+  constructor(
+    private readonly ask: AskNameNode,
+    private readonly path: string,
+    private readonly file: NewFile,
+  ) {}
+
+  write(bytes: Uint8Array): Promise<void> {
+    return this.orAbort(async () => {
+      for (let done = 0; done < bytes.length; ) {
+        this.current ??= await this.startBlock();
+        const part = bytes.subarray(done, done + this.file.blockSize - this.current.size);
+        this.current.write(part);
+        done += part.length;
+        if (this.current.size === this.file.blockSize) this.finishBlock();
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.orAbort(() => {
+      this.finishBlock();
+      return this.ask('commitFile', this.path, this.file, this.written);
+    });
+  }
+
+  async abort(): Promise<void> {
+    this.current?.abort();
+    // What cannot be cleared now is cleared when this process ends.
+    await this.ask('abandon', this.allocated.splice(0)).catch(() => {});
+  }
+
+  private async startBlock(): Promise<ReplicaWriter> {
+    const placement = await this.ask('allocate', this.path);
+    this.allocated.push(placement.id);
+    return new ReplicaWriter(placement, this.file.replication);
+  }
+
+  private finishBlock(): void {
+    if (this.current) this.written.push(this.current.finish());
+    this.current = undefined;
+  }
+
+  private async orAbort(step: () => Promise<void>): Promise<void> {
+    if (this.failure) throw this.failure;
+    try {
+      await step();
+    } catch (error) {
+      this.failure = diskError(error, 'write', this.path);
+      await this.abort();
+      throw this.failure;
+    }
+  }
+}
+
+/** Gathers the bytes in a local file, which the NameNode then appends in one transaction. */
+export async function appendingWriter(ask: AskNameNode, path: string): Promise<FileWriter> {
+  const folder = await localDisk.temporaryFolder();
+  const spool = join(folder, 'appended');
+  const writer = await localDisk.create(spool);
+  const abort = (): Promise<void> => writer.abort().then(() => localDisk.remove(folder));
+  return {
+    write: (bytes) => writer.write(bytes),
+    close: () =>
+      writer
+        .close()
+        .then(() => ask('append', path, spool))
+        .finally(abort),
+    abort,
+  };
+}
