@@ -56,7 +56,7 @@ export function checkDuration(name: string, value: Duration | undefined): void {
 
 /** The option's value in the units of the axis. */
 export function spanOf(name: string, value: Duration, scale: TimeScale): number {
-  checkDuration(name, value);
+  checkDuration(name, value ?? NaN);
   if (!Number.isNaN(Number(value))) return Number(value) * (scale.clock ? 1000 : 1);
   if (!Number.isNaN(scale.unitMs)) return milliseconds(String(value)) / scale.unitMs;
   throw new TsmrError(
