@@ -14,4 +14,17 @@ export type { WindowStatistic } from './frame/windows';
 export { type CorOptions, cor, type Readings } from './signals/cor';
 export type { Method } from './signals/correlation';
 export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';
+export type { CopyOptions } from './storage/dfs/copy';
+export { type Dfs, dfs } from './storage/dfs/dfs';
+export type { DfsPath } from './storage/dfs/entries';
+export type { RemoveOptions } from './storage/dfs/trash';
+export type { Capacity, ContentSummary, CreateOptions, DfsStatus, FileChecksum } from './storage/hadoop-file-system';
 export { type Simulated, type SimulatedOptions, simulated } from './storage/simulated/options';
+export type {
+  BlockReport,
+  DataNodeReport,
+  DfsReport,
+  FileReport,
+  Health,
+  ReplicaReport,
+} from './storage/simulated/report-types';

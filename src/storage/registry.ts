@@ -16,9 +16,12 @@ export function fileSystemOf(path: string): FileSystem {
 export function hadoopFileSystemOf(path: string): HadoopFileSystem {
   const origin = splitUri(path)?.origin;
   if (!origin) throw new TsmrError('BAD_ARGUMENT', `${path} is on the local disk. This works on hdfs:/// paths only.`);
-  if (origin !== 'hdfs://') throw new TsmrError('STORAGE', `No file system is set up for ${path}.`);
 
   const chosen = chosenFileSystem();
+  if (origin !== 'hdfs://') {
+    const { url: _, ...settings } = 'url' in chosen && chosen.url === origin ? chosen : { url: origin };
+    return (require('./webhdfs') as typeof import('./webhdfs')).webHdfs(origin, settings);
+  }
   const { SimulatedHdfs } = require('./simulated/simulated-hdfs') as typeof import('./simulated/simulated-hdfs');
   const { home, thread } = jobOrigin();
   return new SimulatedHdfs('url' in chosen ? { kind: 'simulated' } : chosen, home, thread);

@@ -1,8 +1,7 @@
 import { threadId } from 'node:worker_threads';
-import { badOption } from '../common/options';
-import { chooseFileSystem, chosenFileSystem, type FileSystemChoice, type WebHdfsChoice } from './choice';
+import { chooseFileSystem, chosenFileSystem, type FileSystemChoice, type WebHdfsChoice, webHdfsChoice } from './choice';
 import { tsmrHome } from './home';
-import { resolveLocal, splitUri } from './paths';
+import { resolveLocal } from './paths';
 import { serveNameNode } from './simulated/channel';
 import { type Simulated, simulated } from './simulated/options';
 
@@ -31,10 +30,7 @@ function checkedChoice(choice: FileSystemChoice): Simulated | WebHdfsChoice {
       nodes: typeof nodes === 'object' ? nodes.map(resolveLocal) : nodes,
     };
   }
-  const remote = typeof choice === 'string' ? { url: choice } : (choice as WebHdfsChoice | null);
-  const uri = splitUri(String(remote?.url));
-  if (uri?.path === '/' && /^s?webhdfs:\/\/./.test(uri.origin)) return { ...remote, url: uri.origin };
-  throw badOption('fileSystem', remote?.url ?? choice, "simulated() or an address such as 'webhdfs://namenode:9870'");
+  return webHdfsChoice(choice as WebHdfsChoice | string, 'fileSystem');
 }
 
 export function jobOrigin(): JobOrigin {
