@@ -1,4 +1,7 @@
 import { TsmrError } from '../common/errors';
+import { checkInteger } from '../common/options';
+import { analysis } from './analysis/load';
+import type { SortOptions } from './analysis/row-choice';
 import {
   type ColumnData,
   type ColumnType,
@@ -8,11 +11,16 @@ import {
   valueAt,
   valuesOf,
 } from './column-data';
+import { Frame } from './frame';
+import { groupRows } from './group';
 import { repeatData, sliceData, takeData } from './select-rows';
 
 /** One value of a column: a number, string, boolean or `Date`, any other value that was put in, or `null`. */
 // biome-ignore lint/suspicious/noExplicitAny: a column's type is known only once the file has been read
 export type Cell = any;
+
+/** One value for all rows, or a value for each. */
+export type Operand = Column | ArrayLike<unknown> | number | string | boolean | Date;
 
 /** An immutable list of values of one type, any of which may be missing. */
 export class Column {
@@ -103,6 +111,178 @@ export class Column {
     const [from, to] = sliceBounds(this.length, start, end);
     if (from === 0 && to === this.length) return this;
     return this.derive(to - from, (data) => sliceData(data, from, to));
+  }
+
+  /** The first values. */
+  head(count = 5): Column {
+    checkInteger('count', count, 0);
+    return this.slice(0, count);
+  }
+
+  /** The last values. */
+  tail(count = 5): Column {
+    checkInteger('count', count, 0);
+    return this.slice(Math.max(0, this.length - count));
+  }
+
+  /** The number of values that are not missing. */
+  count(): number {
+    return this.type === 'number' ? analysis().sumAndCount(this.numbers()).count : this.dropNa().length;
+  }
+
+  /** The sum, without missing values. Booleans count as 0 and 1. */
+  sum(): number {
+    return analysis().sumAndCount(this.numbers()).sum;
+  }
+
+  /** The mean, without missing values; `NaN` when there are no others. */
+  mean(): number {
+    return analysis().meanOf(this.numbers());
+  }
+
+  /** The sample variance, which divides by n - 1. */
+  var(): number {
+    return analysis().varianceOf(this.numbers());
+  }
+
+  /** The sample standard deviation, which divides by n - 1. */
+  std(): number {
+    return Math.sqrt(this.var());
+  }
+
+  /** The middle value, or the mean of the middle two. */
+  median(): number {
+    return this.quantile(0.5);
+  }
+
+  /** The value below which this fraction lies, interpolated linearly as in pandas. */
+  quantile(fraction: number): number {
+    return analysis().quantilesOf(this.numbers(), [fraction])[0];
+  }
+
+  /** The least value, of the column's own type; `null` when there is none. */
+  min(): Cell {
+    return analysis().extremeCell(this, 1);
+  }
+
+  /** The greatest value, of the column's own type; `null` when there is none. */
+  max(): Cell {
+    return analysis().extremeCell(this, -1);
+  }
+
+  /** Each value once, in order of first appearance. Missing counts as a value. */
+  unique(): Column {
+    return this.take(groupRows(this).firstRows);
+  }
+
+  /** The number of distinct values, not counting missing. */
+  nUnique(): number {
+    return this.unique().count();
+  }
+
+  /** A frame of each `value` and its `count`, the most frequent first. */
+  valueCounts(): Frame {
+    return new Frame(['value'], [this]).valueCounts();
+  }
+
+  /** The values in order, missing ones last. */
+  sortValues(options: SortOptions = {}): Column {
+    return this.take(analysis().sortedRows(this, options));
+  }
+
+  /** A column of what `change` returns for each value. Missing values stay missing, and it is not called for them. */
+  map(change: (value: Cell, index: number) => unknown): Column {
+    return analysis().mapColumn(this, change);
+  }
+
+  /** Whether each value is missing. */
+  isNa(): Column {
+    return Column.of({ type: 'boolean', values: analysis().missingFlags(this) });
+  }
+
+  /** Without the missing values. */
+  dropNa(): Column {
+    return this.take(analysis().presentRows([this]));
+  }
+
+  /** With this value in place of the missing ones. */
+  fillNa(value: unknown): Column {
+    return analysis().fillColumn(this, value);
+  }
+
+  /** Plus a number or another column. Times count in milliseconds. */
+  add(other: Operand): Column {
+    return analysis().calculate(this, '+', other);
+  }
+
+  /** Minus a number or another column. The difference of two times is in milliseconds. */
+  sub(other: Operand): Column {
+    return analysis().calculate(this, '-', other);
+  }
+
+  /** Times a number or another column. */
+  mul(other: Operand): Column {
+    return analysis().calculate(this, '*', other);
+  }
+
+  /** Divided by a number or another column. */
+  div(other: Operand): Column {
+    return analysis().calculate(this, '/', other);
+  }
+
+  /** Whether each value is equal to the other, for `filter`. Missing stays missing. */
+  eq(other: Operand): Column {
+    return analysis().compare(this, [0, 1, 0], other);
+  }
+
+  /** Whether each value is not equal to the other, for `filter`. Missing stays missing. */
+  ne(other: Operand): Column {
+    return analysis().compare(this, [1, 0, 1], other);
+  }
+
+  /** Whether each value is less than the other, for `filter`. Missing stays missing. */
+  lt(other: Operand): Column {
+    return analysis().compare(this, [1, 0, 0], other);
+  }
+
+  /** Whether each value is at most the other, for `filter`. Missing stays missing. */
+  le(other: Operand): Column {
+    return analysis().compare(this, [1, 1, 0], other);
+  }
+
+  /** Whether each value is greater than the other, for `filter`. Missing stays missing. */
+  gt(other: Operand): Column {
+    return analysis().compare(this, [0, 0, 1], other);
+  }
+
+  /** Whether each value is at least the other, for `filter`. Missing stays missing. */
+  ge(other: Operand): Column {
+    return analysis().compare(this, [0, 1, 1], other);
+  }
+
+  /** Whether both conditions hold. */
+  and(other: Column): Column {
+    return analysis().combine(this, 0, other);
+  }
+
+  /** Whether either condition holds. */
+  or(other: Column): Column {
+    return analysis().combine(this, 1, other);
+  }
+
+  /** The opposite condition. Missing stays missing. */
+  not(): Column {
+    return this.eq(false);
+  }
+
+  /** The same as `toArray()`, so that `JSON.stringify` gives the values. */
+  toJSON(): Cell[] {
+    return this.toArray();
+  }
+
+  /** @internal For `console.log`. */
+  [Symbol.for('nodejs.util.inspect.custom')](): Frame {
+    return new Frame(['value'], [this]);
   }
 
   /** @internal These rows, in this order. `NO_ROW` gives a missing value. */

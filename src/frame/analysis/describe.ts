@@ -1,0 +1,30 @@
+import { Column } from '../column';
+import { Frame } from '../frame';
+import { extremeOf, quantilesOf, sumAndCount, varianceOf } from './statistics';
+
+const OF_NUMBERS = ['count', 'missing', 'mean', 'std', 'min', '25%', '50%', '75%', 'max'];
+const OF_OTHERS = ['count', 'missing', 'unique', 'top', 'freq'];
+
+function describeNumbers(column: Column): unknown[] {
+  const values = column.numbers();
+  const { sum, count } = sumAndCount(values);
+  const spread = [extremeOf(values, 1), ...quantilesOf(values, [0.25, 0.5, 0.75]), extremeOf(values, -1)];
+  return [count, values.length - count, sum / count, Math.sqrt(varianceOf(values)), ...spread];
+}
+
+function describeOther(column: Column): unknown[] {
+  const present = column.dropNa();
+  const counts = present.valueCounts();
+  const { value = null, count = null } = counts.head(1).toObjects()[0] ?? {};
+  return [present.length, column.length - present.length, counts.numRows, value, count];
+}
+
+export function describe(frame: Frame): Frame {
+  const numeric = frame.columns.filter((name) => frame.col(name).type === 'number');
+  const [names, labels, summarise] =
+    numeric.length > 0 ? [numeric, OF_NUMBERS, describeNumbers] : [frame.columns, OF_OTHERS, describeOther];
+  let label = 'statistic';
+  while (names.includes(label)) label = `_${label}`;
+  const summaries = names.map((name) => Column.from(summarise(frame.col(name))));
+  return new Frame([label, ...names], [Column.from(labels), ...summaries], labels.length, frame.notes);
+}

@@ -1,0 +1,10 @@
+export { resample, rolling } from '../over-time';
+export * from './aggregate';
+export * from './columns';
+export * from './describe';
+export * from './elementwise';
+export * from './grouped-frame';
+export * from './merge';
+export * from './missing';
+export * from './row-choice';
+export * from './statistics';
