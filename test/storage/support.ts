@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { dfs } from 'tsmr';
 import { createCipheriv } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { configureStorage, fileSystemOf } from '#dist/src/storage/registry';
 import { simulated } from '#dist/src/storage/simulated/options';
-import { scratchFolder } from '../support/files';
+import { projectRoot, scratchFolder } from '../support/files';
 
 /** The same bytes for the same seed, with no pattern that would hide a misplaced one. */
 export const noise = (size, seed = 0) =>
@@ -46,4 +49,21 @@ export function flipByte(file, position) {
   const bytes = readFileSync(file);
   bytes[position % bytes.length] ^= 1;
   writeFileSync(file, bytes);
+}
+
+/** Node's arguments to run `main(tsmr, data)` in a process of its own. `main` can use nothing else from its file. */
+export const scriptArguments = (main, data = null) => [
+  '-e',
+  `(${main})(require(${JSON.stringify(projectRoot)}), ${JSON.stringify(data)})`,
+];
+
+/** Resolves to the output of such a process, and rejects if it fails. */
+export const runScript = async (main, data?) =>
+  (await promisify(execFile)(process.execPath, scriptArguments(main, data))).stdout;
+
+/** Replica files that no file in `hdfs:///` accounts for. */
+export async function strayReplicas() {
+  const { files } = await dfs.report();
+  const wanted = new Set(files.flatMap((file) => file.blocks.flatMap((block) => block.replicas.map((each) => each.file))));
+  return replicaFiles().filter((file) => !wanted.has(file));
 }

@@ -5,7 +5,7 @@ import { alreadyExists, diskError, insideItself, notAFile, notAFolder, notFound,
 import type { FileReader, FileStatus, FileSystem, FileWriter } from '../file-system';
 import { isWithin } from '../paths';
 import { flushFile, flushFolder, readFully, writeFully } from './disk';
-import { forgetStaged, isScratch, isStaged, nearestFolderAbove, scratchFolder, stagedPath } from './temporary';
+import { forgetStaged, isScratch, nearestFolderAbove, scratchFolder, stagedPath } from './temporary';
 
 function statOf(path: string): fs.Stats | undefined {
   try {
@@ -86,10 +86,6 @@ function move(from: string, to: string, overwrite: boolean): void {
   if (target && !overwrite) throw alreadyExists(to);
   if (from === to) return;
   if (isWithin(to, from) || isWithin(from, to)) throw insideItself(from, to);
-  // A worker that died while writing has left its unfinished file here.
-  if (source.isFolder && isStaged(from)) {
-    for (const name of fs.readdirSync(from)) if (isStaged(name)) discard(join(from, name));
-  }
   makeFolders(dirname(to));
   if (target && (source.isFolder || target.isFolder)) replace(from, to);
   else fs.renameSync(from, to);

@@ -58,10 +58,6 @@ export function isScratch(path: string): boolean {
   return path.includes(`${sep}tmp${sep}${thisOwner()}${sep}`);
 }
 
-export function isStaged(path: string): boolean {
-  return basename(path).startsWith(STAGED);
-}
-
 /** A free hidden name in `folder`. Whatever takes it is cleared with this process, unless it is renamed first. */
 export function stagedPath(folder: string, restoreTo?: string): string {
   const name = STAGED + uniqueName();
@@ -73,7 +69,8 @@ export function stagedPath(folder: string, restoreTo?: string): string {
 
 /** Drops the note of a staged entry that is gone. */
 export function forgetStaged(path: string): void {
-  if (isStaged(path)) rmSync(join(tsmrHome(), 'tmp', thisOwner(), basename(path) + NOTE), { force: true });
+  if (!basename(path).startsWith(STAGED)) return;
+  rmSync(join(tsmrHome(), 'tmp', thisOwner(), basename(path) + NOTE), { force: true });
 }
 
 /** So that a job that fails leaves no empty folders on the way to its output. */
