@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 
 const PID_NAMESPACE = '/proc/self/ns/pid';
 
+const clearers: (() => void)[] = [];
 let self: string | undefined;
 
 /** Names this process, in every one of its threads: a host, a container on that host, and a process id. */
@@ -25,6 +26,14 @@ export function hasEnded(owner: string): boolean {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ESRCH';
   }
+}
+
+/** One listener serves any number of stores. It comes first, because LMDB closes its files in a listener of its own. */
+export function atExit(clear: () => void): void {
+  if (clearers.push(clear) > 1) return;
+  process.prependOnceListener('exit', () => {
+    for (const each of clearers) each();
+  });
 }
 
 /** A name that no other file or folder has. The global `crypto` loads on first use. */

@@ -23,7 +23,9 @@ async function expectNothingLeftOver() {
 
 async function storedText() {
   const files = (await dfs.ls('/', { recursive: true })).filter(({ isFolder }) => !isFolder);
-  return Object.fromEntries(await Promise.all(files.map(async ({ path }) => [path.slice('hdfs://'.length), await dfs.cat(path)])));
+  return Object.fromEntries(
+    await Promise.all(files.map(async ({ path }) => [path.slice('hdfs://'.length), await dfs.cat(path)])),
+  );
 }
 
 /** Runs the steps in turn, and prints a dot for each that has returned. */
@@ -34,7 +36,13 @@ async function runSteps({ configure, dfs, mapreduce, simulated, text }, steps) {
     if (name === 'append') await dfs.append(path, line.repeat(lines));
     if (name === 'rename') await dfs.mv(path, to, { overwrite: true });
     if (name === 'job') {
-      await mapreduce(`hdfs://${path}`, null, null, { output: 'hdfs:///out', overwrite: true, inputFormat: text(), outputFormat: text(), workers: 1 });
+      await mapreduce(`hdfs://${path}`, null, null, {
+        output: 'hdfs:///out',
+        overwrite: true,
+        inputFormat: text(),
+        outputFormat: text(),
+        workers: 1,
+      });
     }
     require('node:fs').writeSync(1, '.');
   }
@@ -56,39 +64,62 @@ function joinParts(files) {
   return joined;
 }
 
-it(`loses nothing acknowledged and shows nothing partial, killed at ${KILLS} moments`, async () => {
-  const path = fc.constantFrom('/a', '/b', '/c');
-  const step = fc.record({ name: fc.constantFrom('put', 'append', 'rename', 'job'), path, to: path, lines: fc.integer({ min: 1, max: 4000 }) });
-  const rounds = fc.sample(fc.tuple(fc.noBias(fc.nat(60)), fc.array(step, { minLength: 300, maxLength: 300 })), { seed: 5, numRuns: KILLS });
-  const interrupted = {};
-  let files = {};
-  for (const [round, [delay, drawn]] of rounds.entries()) {
-    const states = [files];
-    const steps = drawn.map((each, index) => {
-      const name = index === 0 ? 'put' : index === 1 ? 'job' : each.name;
-      const path = index === 1 ? drawn[0].path : each.path;
-      const possible = { ...each, path, name: path in states[index] ? name : 'put', line: `round ${round} step ${index}\n` };
-      states.push(afterStep(states[index], possible));
-      return possible;
+it(
+  `loses nothing acknowledged and shows nothing partial, killed at ${KILLS} moments`,
+  async () => {
+    const path = fc.constantFrom('/a', '/b', '/c');
+    const step = fc.record({
+      name: fc.constantFrom('put', 'append', 'rename', 'job'),
+      path,
+      to: path,
+      lines: fc.integer({ min: 1, max: 4000 }),
     });
-    const child = spawn(process.execPath, scriptArguments(runSteps, steps), { stdio: ['ignore', 'pipe', 'inherit'] });
-    const closed = once(child, 'close');
-    let done = 0;
-    // The first job loads the engine, which would take most of the kills.
-    const warm = new Promise((resolve) => child.stdout.on('data', (dots) => { done += dots.length; if (done >= 2) resolve(null); }));
-    await Promise.race([warm, closed]);
-    await sleep(delay);
-    child.kill('SIGKILL');
-    expect((await closed)[1]).toBe('SIGKILL');
+    const rounds = fc.sample(fc.tuple(fc.noBias(fc.nat(60)), fc.array(step, { minLength: 300, maxLength: 300 })), {
+      seed: 5,
+      numRuns: KILLS,
+    });
+    const interrupted = {};
+    let files = {};
+    for (const [round, [delay, drawn]] of rounds.entries()) {
+      const states = [files];
+      const steps = drawn.map((each, index) => {
+        const name = index === 0 ? 'put' : index === 1 ? 'job' : each.name;
+        const path = index === 1 ? drawn[0].path : each.path;
+        const possible = {
+          ...each,
+          path,
+          name: path in states[index] ? name : 'put',
+          line: `round ${round} step ${index}\n`,
+        };
+        states.push(afterStep(states[index], possible));
+        return possible;
+      });
+      const child = spawn(process.execPath, scriptArguments(runSteps, steps), { stdio: ['ignore', 'pipe', 'inherit'] });
+      const closed = once(child, 'close');
+      let done = 0;
+      // The first job loads the engine, which would take most of the kills.
+      const warm = new Promise((resolve) =>
+        child.stdout.on('data', (dots) => {
+          done += dots.length;
+          if (done >= 2) resolve(null);
+        }),
+      );
+      await Promise.race([warm, closed]);
+      await sleep(delay);
+      child.kill('SIGKILL');
+      expect((await closed)[1]).toBe('SIGKILL');
 
-    files = joinParts(await storedText());
-    const same = (state) => JSON.stringify(Object.entries(state).sort()) === JSON.stringify(Object.entries(files).sort());
-    expect(same(states[done]) || same(states[done + 1]), `round ${round}, during ${steps[done].name}`).toBe(true);
-    interrupted[steps[done].name] = (interrupted[steps[done].name] ?? 0) + 1;
-  }
-  await expectNothingLeftOver();
-  if (KILLS >= 100) expect(Object.keys(interrupted).sort()).toEqual(['append', 'job', 'put', 'rename']);
-}, 15_000 * KILLS);
+      files = joinParts(await storedText());
+      const same = (state) =>
+        JSON.stringify(Object.entries(state).sort()) === JSON.stringify(Object.entries(files).sort());
+      expect(same(states[done]) || same(states[done + 1]), `round ${round}, during ${steps[done].name}`).toBe(true);
+      interrupted[steps[done].name] = (interrupted[steps[done].name] ?? 0) + 1;
+    }
+    await expectNothingLeftOver();
+    if (KILLS >= 100) expect(Object.keys(interrupted).sort()).toEqual(['append', 'job', 'put', 'rename']);
+  },
+  15_000 * KILLS,
+);
 
 it('serves four processes that write at once, from the making of the store on', async () => {
   const write = async ({ dfs }, id) => {
@@ -97,7 +128,10 @@ it('serves four processes that write at once, from the making of the store on', 
       await dfs.write(`/draft/${id}`, `${id}:${index} `.repeat(3000), { blockSize: 4096 });
       await dfs.mv(`/draft/${id}`, `/own/${id}-${index}`);
       await dfs.append('/log', `${id}:${index}\n`);
-      await dfs.write(`/race/${index}`, `${id}`).then(() => won.push(index), (error) => error.code === 'ALREADY_EXISTS' || Promise.reject(error));
+      await dfs.write(`/race/${index}`, `${id}`).then(
+        () => won.push(index),
+        (error) => error.code === 'ALREADY_EXISTS' || Promise.reject(error),
+      );
     }
     console.log(JSON.stringify(won));
   };
@@ -115,44 +149,57 @@ it('serves four processes that write at once, from the making of the store on', 
 
 // A private mount namespace gives any user a small disk that goes away with the process.
 const onSmallDisk = (folder, command) =>
-  spawnSync('unshare', ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=6m none "$0" && exec "$@"', folder, ...command], { encoding: 'utf8' });
-
-it.skipIf(onSmallDisk(scratchFolder(), ['true']).status !== 0)('keeps what it has on a full disk, and can make room', () => {
-  const fillDisk = async ({ dfs, mapreduce, text }) => {
-    const { appendFileSync, rmSync } = require('node:fs');
-    const outcome = (promise) => promise.then(() => 'done', (error) => `${error.code}: ${error.message}`);
-    const kept = 'a line\n'.repeat(120_000);
-    const large = Buffer.alloc(2 ** 21);
-    await dfs.write('/kept', kept);
-    const failures = [
-      await outcome(dfs.write('/new', large)),
-      await outcome(dfs.write('/kept', large, { overwrite: true })),
-      await outcome(dfs.append('/kept', large.subarray(2 ** 20))),
-      await outcome(mapreduce('hdfs:///kept', null, null, { output: 'hdfs:///out', inputFormat: text(), outputFormat: text() })),
-    ];
-    const filler = `${process.env.TSMR_HOME}/filler`;
-    try {
-      for (;;) appendFileSync(filler, Buffer.alloc(4096));
-    } catch {}
-    let made = 0;
-    while ((await outcome(dfs.mkdir(`/many/${'x'.repeat(200)}${made}`))) === 'done') made++;
-    failures.push(await outcome(dfs.mkdir(`/many/${'x'.repeat(200)}${made}`)));
-    const foldersKept = made === 0 || (await dfs.ls('/many')).length === made;
-    const intact = (await dfs.cat('/kept')) === kept && (await dfs.fsck()).health === 'healthy';
-    const names = (await dfs.ls('/')).map(({ path }) => path).filter((path) => !path.endsWith('many'));
-    await dfs.rm('/kept', { skipTrash: true });
-    console.log(JSON.stringify({ failures, foldersKept, intact, names, afterwards: await outcome(dfs.write('/new', 'fits')) }));
-    rmSync(filler);
-  };
-  const { stdout, stderr } = onSmallDisk(process.env.TSMR_HOME, [process.execPath, ...scriptArguments(fillDisk)]);
-  expect(JSON.parse(stdout || JSON.stringify(stderr))).toEqual({
-    failures: Array(5).fill(expect.stringMatching(/^STORAGE: .*no space left on device/)),
-    foldersKept: true,
-    intact: true,
-    names: ['hdfs:///kept'],
-    afterwards: 'done',
+  spawnSync('unshare', ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=6m none "$0" && exec "$@"', folder, ...command], {
+    encoding: 'utf8',
   });
-});
+
+it.skipIf(onSmallDisk(scratchFolder(), ['true']).status !== 0)(
+  'keeps what it has on a full disk, and can make room',
+  () => {
+    const fillDisk = async ({ dfs, mapreduce, text }) => {
+      const { appendFileSync, rmSync } = require('node:fs');
+      const outcome = (promise) =>
+        promise.then(
+          () => 'done',
+          (error) => `${error.code}: ${error.message}`,
+        );
+      const kept = 'a line\n'.repeat(120_000);
+      const large = Buffer.alloc(2 ** 21);
+      await dfs.write('/kept', kept);
+      const failures = [
+        await outcome(dfs.write('/new', large)),
+        await outcome(dfs.write('/kept', large, { overwrite: true })),
+        await outcome(dfs.append('/kept', large.subarray(2 ** 20))),
+        await outcome(
+          mapreduce('hdfs:///kept', null, null, { output: 'hdfs:///out', inputFormat: text(), outputFormat: text() }),
+        ),
+      ];
+      const filler = `${process.env.TSMR_HOME}/filler`;
+      try {
+        for (;;) appendFileSync(filler, Buffer.alloc(4096));
+      } catch {}
+      let made = 0;
+      while ((await outcome(dfs.mkdir(`/many/${'x'.repeat(200)}${made}`))) === 'done') made++;
+      failures.push(await outcome(dfs.mkdir(`/many/${'x'.repeat(200)}${made}`)));
+      const foldersKept = made === 0 || (await dfs.ls('/many')).length === made;
+      const intact = (await dfs.cat('/kept')) === kept && (await dfs.fsck()).health === 'healthy';
+      const names = (await dfs.ls('/')).map(({ path }) => path).filter((path) => !path.endsWith('many'));
+      await dfs.rm('/kept', { skipTrash: true });
+      console.log(
+        JSON.stringify({ failures, foldersKept, intact, names, afterwards: await outcome(dfs.write('/new', 'fits')) }),
+      );
+      rmSync(filler);
+    };
+    const { stdout, stderr } = onSmallDisk(process.env.TSMR_HOME, [process.execPath, ...scriptArguments(fillDisk)]);
+    expect(JSON.parse(stdout || JSON.stringify(stderr))).toEqual({
+      failures: Array(5).fill(expect.stringMatching(/^STORAGE: .*no space left on device/)),
+      foldersKept: true,
+      intact: true,
+      names: ['hdfs:///kept'],
+      afterwards: 'done',
+    });
+  },
+);
 
 it('leaves nothing locked or behind when workers are terminated as they write', async () => {
   await dfs.write('/in', 'x\n');
@@ -162,7 +209,9 @@ it('leaves nothing locked or behind when workers are terminated as they write', 
       await require(projectRoot).dfs.write(`/started-${delay}`, 'x');
       for (;;) yield [null, 'a line'.repeat(50_000)];
     };
-    const job = mapreduce('hdfs:///in', endless, null, { output: 'hdfs:///out', signal: controller.signal }).catch((error) => error);
+    const job = mapreduce('hdfs:///in', endless, null, { output: 'hdfs:///out', signal: controller.signal }).catch(
+      (error) => error,
+    );
     while ((await strayReplicas()).length === 0 || !(await dfs.exists(`/started-${delay}`))) {
       expect(await Promise.race([job, sleep(2)])).toBeUndefined();
     }
@@ -179,7 +228,7 @@ it.each(['exit', 'SIGKILL'])('keeps a temporary dataset, in one copy, until its 
     process.stdin.resume();
   };
   const child = spawn(process.execPath, scriptArguments(hold));
-  const path = String((await once(child.stdout, 'data'))[0]).trim();
+  const path = String((await Promise.race([once(child.stdout, 'data'), once(child, 'close')]))[0]).trim();
   await runScript(({ toDfs }) => toDfs([4]));
   await dfs.stopNode(1);
   expect((await dfs.ls(path)).map(({ replication }) => replication)).toEqual([1, 1]);

@@ -100,9 +100,14 @@ async function expectContents(root, entries) {
   const listed = await dfs.ls(root || '/', { recursive: true });
   const found = [];
   for (const { path, isFolder } of listed) {
-    found.push([path.slice(`hdfs://${root}`.length), isFolder ? FOLDER : Buffer.from(await dfs.read(path)).toString('base64')]);
+    found.push([
+      path.slice(`hdfs://${root}`.length),
+      isFolder ? FOLDER : Buffer.from(await dfs.read(path)).toString('base64'),
+    ]);
   }
-  expect(new Map(found)).toEqual(new Map([...entries].map(([path, bytes]) => [path, bytes?.toString('base64') ?? FOLDER])));
+  expect(new Map(found)).toEqual(
+    new Map([...entries].map(([path, bytes]) => [path, bytes?.toString('base64') ?? FOLDER])),
+  );
 }
 
 const path = fc.array(fc.constantFrom('a', 'é'), { minLength: 1, maxLength: 3 }).map((names) => `/${names.join('/')}`);
@@ -117,25 +122,35 @@ const operation = fc.record({
   count: fc.integer({ min: 2, max: 4 }),
 });
 
-it('agrees with a plain model after every random operation, and leaves no block behind', async () => {
-  const property = fc.asyncProperty(fc.array(operation, { minLength: 10, maxLength: 70, size: 'max' }), async (operations) => {
-    await dfs.rm('/*', { recursive: true, skipTrash: true, force: true });
-    const model = new Model();
-    try {
-      for (const each of operations) {
-        const step = { ...each, bytes: noise(each.size, each.seed) };
-        const error = await real[step.name](step).then(() => null, (error) => error);
-        expect(error?.name ?? null, `${step.name}: ${error}`).toBe(model[step.name](step) ? null : 'TsmrError');
-        await expectContents('', model.entries);
-        if (model.snapshot) await expectContents('/.snapshot/s', model.snapshot);
-      }
-    } finally {
-      await real.deleteSnapshot().catch(() => {});
-      for (const id of [1, 2, 3, 4]) await dfs.startNode(id);
-    }
-    expect((await dfs.fsck()).health).toBe('healthy');
-    expect(await strayReplicas()).toEqual([]);
-  });
-  freshStore({ nodes: 4, blockSize: 10_000 });
-  await fc.assert(property, { seed: 5, numRuns: RUNS });
-}, 10_000 * RUNS);
+it(
+  'agrees with a plain model after every random operation, and leaves no block behind',
+  async () => {
+    const property = fc.asyncProperty(
+      fc.array(operation, { minLength: 10, maxLength: 70, size: 'max' }),
+      async (operations) => {
+        await dfs.rm('/*', { recursive: true, skipTrash: true, force: true });
+        const model = new Model();
+        try {
+          for (const each of operations) {
+            const step = { ...each, bytes: noise(each.size, each.seed) };
+            const error = await real[step.name](step).then(
+              () => null,
+              (error) => error,
+            );
+            expect(error?.name ?? null, `${step.name}: ${error}`).toBe(model[step.name](step) ? null : 'TsmrError');
+            await expectContents('', model.entries);
+            if (model.snapshot) await expectContents('/.snapshot/s', model.snapshot);
+          }
+        } finally {
+          await real.deleteSnapshot().catch(() => {});
+          for (const id of [1, 2, 3, 4]) await dfs.startNode(id);
+        }
+        expect((await dfs.fsck()).health).toBe('healthy');
+        expect(await strayReplicas()).toEqual([]);
+      },
+    );
+    freshStore({ nodes: 4, blockSize: 10_000 });
+    await fc.assert(property, { seed: 5, numRuns: RUNS });
+  },
+  10_000 * RUNS,
+);

@@ -1,4 +1,13 @@
-import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { dfs, simulated } from 'tsmr';
 import { beforeEach, describe, expect, it } from 'vitest';
@@ -10,7 +19,11 @@ const bytes = noise(100_000);
 const readsBack = async (path = '/file') => expect(Buffer.from(await dfs.read(path)).equals(bytes)).toBe(true);
 const blocksOf = async (path = '/file') => (await dfs.report(path)).files[0].blocks;
 const health = async () => (await dfs.fsck()).health;
-const PAIRS = [[1, 2], [1, 3], [2, 3]];
+const PAIRS = [
+  [1, 2],
+  [1, 3],
+  [2, 3],
+];
 
 beforeEach(async () => {
   freshStore({ blockSize: 30_000 });
@@ -122,7 +135,10 @@ it('prefers the replica on the node of the task, and counts that', async () => {
     await reader.close();
     return counts;
   };
-  expect(await countsOf('hdfs:///file', 7)).toEqual({ 'HDFS: Number of bytes read': 100_000, 'HDFS: Number of local replica reads': 4 });
+  expect(await countsOf('hdfs:///file', 7)).toEqual({
+    'HDFS: Number of bytes read': 100_000,
+    'HDFS: Number of local replica reads': 4,
+  });
   expect(await countsOf('hdfs:///single', node - 1)).toHaveProperty(['HDFS: Number of local replica reads'], 1);
   expect(await countsOf('hdfs:///single', node)).toHaveProperty(['HDFS: Number of remote replica reads'], 1);
 });
@@ -136,11 +152,16 @@ describe('the store', () => {
   });
 
   it('is refused untouched when it is too new, and so is a folder of other files', async () => {
-    for (const [files, message] of [[{ VERSION: '2\n', 'namenode.mdb': 'new' }, /version 2.*Upgrade/], [{ 'notes.txt': 'mine' }, /neither empty nor/]]) {
+    for (const [files, message] of [
+      [{ VERSION: '2\n', 'namenode.mdb': 'new' }, /version 2.*Upgrade/],
+      [{ 'notes.txt': 'mine' }, /neither empty nor/],
+    ]) {
       const folder = writeFiles(files);
       configureStorage({ fileSystem: simulated({ folder }) });
       await expect(dfs.ls('/')).rejects.toThrow(message);
-      expect(Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]))).toEqual(files);
+      expect(
+        Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')])),
+      ).toEqual(files);
     }
   });
 

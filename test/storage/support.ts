@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { dfs } from 'tsmr';
 import { createCipheriv } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { dfs } from 'tsmr';
 import { configureStorage, fileSystemOf } from '#dist/src/storage/registry';
 import { simulated } from '#dist/src/storage/simulated/options';
 import { projectRoot, scratchFolder } from '../support/files';
@@ -64,6 +64,8 @@ export const runScript = async (main, data?) =>
 /** Replica files that no file in `hdfs:///` accounts for. */
 export async function strayReplicas() {
   const { files } = await dfs.report();
-  const wanted = new Set(files.flatMap((file) => file.blocks.flatMap((block) => block.replicas.map((each) => each.file))));
+  const wanted = new Set(
+    files.flatMap((file) => file.blocks.flatMap((block) => block.replicas.map((each) => each.file))),
+  );
   return replicaFiles().filter((file) => !wanted.has(file));
 }

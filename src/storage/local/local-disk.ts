@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { TsmrError } from '../../common/errors';
 import { alreadyExists, diskError, insideItself, notAFile, notAFolder, notFound, onDisk } from '../errors';
 import type { FileReader, FileStatus, FileSystem, FileWriter } from '../file-system';

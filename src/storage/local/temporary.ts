@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { basename, dirname, join, sep } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { tsmrHome } from '../home';
-import { hasEnded, thisOwner, uniqueName } from '../owner';
+import { atExit, hasEnded, thisOwner, uniqueName } from '../owner';
 
 // Each process has a folder under TSMR_HOME/tmp. It holds the process's scratch folders, and a note for each
 // staged entry: one that has to lie elsewhere, beside its destination, to be renamed there.
@@ -42,7 +42,7 @@ function ownFolder(): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (isMainThread && !preparedFolders.has(folder)) {
     preparedFolders.add(folder);
-    process.once('exit', () => clearOwner(folder));
+    atExit(() => clearOwner(folder));
     for (const owner of readdirSync(root)) if (hasEnded(owner)) clearOwner(join(root, owner));
   }
   return folder;

@@ -1,7 +1,6 @@
-import { TsmrError } from '../../common/errors';
 import { alreadyExists, insideItself, notAFile, notAFolder, notEmpty } from '../errors';
 import type { ContentSummary, DfsStatus } from '../hadoop-file-system';
-import { hasEnded, thisOwner, uniqueName } from '../owner';
+import { atExit, hasEnded, thisOwner, uniqueName } from '../owner';
 import { baseName, isWithin, joinPath, parentPath } from '../paths';
 import { BlockMap } from './block-map';
 import { DataNodes } from './data-nodes';
@@ -54,8 +53,7 @@ export class NameNode {
     this.resizer = new Resizer(this.store, this.namespace, this.blocks);
     this.snapshots = new Snapshots(this.store, this.namespace, this.blocks);
     this.reclaim(hasEnded);
-    // LMDB closes its files in a listener of its own.
-    process.prependOnceListener('exit', () => this.reclaim((owner) => owner === thisOwner()));
+    atExit(() => this.reclaim((owner) => owner === thisOwner()));
   }
 
   status(path: string): DfsStatus | null {
@@ -191,9 +189,8 @@ export class NameNode {
       this.store.refresh();
       this.blocks.purge(this.blocks.loose(({ owner }) => ended(owner)));
       for (const { path } of this.list(STAGING)) if (ended(baseName(path))) this.remove(path, true);
-    } catch (error) {
+    } catch {
       // A disk that cannot be written to must not keep anyone from reading. The next process tries again.
-      if (error instanceof TsmrError) throw error;
     }
   }
 
