@@ -1,3 +1,4 @@
+export type { Backend } from './backends/backend';
 export { type ErrorCode, TsmrError } from './common/errors';
 export type { Format } from './formats/format';
 export { native } from './formats/native/options';
@@ -17,6 +18,22 @@ export type { WriteOptions } from './frame/output';
 export type { OverTimeOptions } from './frame/over-time';
 export type { Duration } from './frame/time-scale';
 export type { WindowStatistic } from './frame/windows';
+export type { Counters } from './job/counters';
+export type { JobSummary, Phase, TaskRecord } from './job/events';
+export { Dataset } from './mapreduce/dataset';
+export { fromDfs, readFrame } from './mapreduce/from-dfs';
+export type { Input, SingleInput } from './mapreduce/input';
+export {
+  type Configuration,
+  configure,
+  type JobOptions,
+  type OutputOptions,
+  type PlanOptions,
+  type SimulatedBackend,
+} from './mapreduce/job-options';
+export { type MapReduceOptions, mapreduce } from './mapreduce/mapreduce';
+export { type ToDfsOptions, toDfs } from './mapreduce/to-dfs';
+export type { MapFunction, ReduceFunction, Values } from './mapreduce/user-functions';
 export { type CorOptions, cor, type Readings } from './signals/cor';
 export type { Method } from './signals/correlation';
 export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';

@@ -95,6 +95,11 @@ export class KeyVal {
     return new Frame([...keyNames, ...values.columns], [...keys.vectors, ...values.vectors], this.length, this.notes);
   }
 
+  /** @internal For `console.log`. */
+  [Symbol.for('nodejs.util.inspect.custom')](): unknown {
+    return this.toFrame();
+  }
+
   /** @internal */
   slice(start: number, end: number): KeyVal {
     return KeyVal.of(this.keyItems?.slice(start, end) ?? null, this.valueItems.slice(start, end));

@@ -42,6 +42,9 @@ export interface TaskLogic {
   map?(chunk: KeyVal): Emitted;
   /** After the task's last chunk, for a map that gathers state. */
   finishMap?(): Emitted;
+  /** Values without rows, which every reducer's `expectLayout` gets: one may receive no row with these columns. */
+  layout?(): Items | undefined;
+  expectLayout?(values: Items): void;
   /** The reducer of each of these distinct keys, in place of the engine's own hash. */
   partition?(keys: Items, reducers: number): Int32Array;
   /** Like `reduce`, on part of a key's values, any number of times. */

@@ -59,7 +59,10 @@ export class LocalRun {
     return { maps: maps.map(resultOf), reduces: reduces.map(resultOf) };
   }
 
-  private runPhase(count: number, run: (task: number, signal: AbortSignal) => Promise<TaskReply>): Promise<TaskReply[]> {
+  private runPhase(
+    count: number,
+    run: (task: number, signal: AbortSignal) => Promise<TaskReply>,
+  ): Promise<TaskReply[]> {
     return runInOrder(count, this.isInline ? 1 : this.job.workers, this.job.signal, run);
   }
 

@@ -19,6 +19,10 @@ export async function runInOrder<Result>(
     for (const [task, controller] of running) if (task > last) controller.abort();
   };
   const stopAll = (): void => stopAfter(-1);
+  const fail = (task: number, error: unknown): void => {
+    if (!failure || task < failure.task) failure = { task, error };
+    setTimeout(stopAfter, GRACE_MS, task).unref();
+  };
 
   const lane = async (): Promise<void> => {
     while (next < count && !failure && !signal.aborted) {
@@ -28,8 +32,7 @@ export async function runInOrder<Result>(
       try {
         results[task] = await run(task, controller.signal);
       } catch (error) {
-        if (!failure || task < failure.task) failure = { task, error };
-        setTimeout(stopAfter, GRACE_MS, task).unref();
+        fail(task, error);
       }
       running.delete(task);
     }

@@ -5,7 +5,7 @@ import type { JobSpec, Split, TaskResult } from '../../job/spec';
 export type Segment = Uint8Array | Extent;
 
 export type TaskWork =
-  | { readonly phase: 'map'; readonly split: Split; /** Output beyond this goes to disk. */ readonly keepBytes: number }
+  | { readonly phase: 'map'; readonly split: Split /** Output beyond this goes to disk. */; readonly keepBytes: number }
   | { readonly phase: 'reduce'; readonly segments: readonly Segment[] };
 
 /** What a thread is asked to do. */

@@ -68,7 +68,8 @@ export function regroup(parts: readonly Runs[], arrange: (keys: Items) => Int32A
   const keys = distinct.take(order);
 
   const rowCount = totalLength(parts.map((part) => part.values));
-  if (rowCount === ids.length) return { keys, offsets, values: concatItems(parts.map((part) => part.values)).take(runOrder) };
+  if (rowCount === ids.length)
+    return { keys, offsets, values: concatItems(parts.map((part) => part.values)).take(runOrder) };
 
   const runOffsets = joinedOffsets(parts, ids.length);
   for (let group = 1, index = 0, rows = 0; group < offsets.length; group++) {

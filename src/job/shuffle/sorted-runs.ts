@@ -70,7 +70,8 @@ export class SortedRuns {
       const fewer: Block[][] = [];
       while (this.runs.length > 0) {
         const blocks: Block[] = [];
-        for (const groups of this.merge(this.runs.splice(0, MOST_RUNS_MERGED))) blocks.push(...this.writeBlocks(groups));
+        for (const groups of this.merge(this.runs.splice(0, MOST_RUNS_MERGED)))
+          blocks.push(...this.writeBlocks(groups));
         fewer.push(blocks);
       }
       this.runs = fewer;

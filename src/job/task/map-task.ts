@@ -1,5 +1,6 @@
 import { readerOf } from '../../formats/registry';
 import { batchBytes } from '../../frame/byte-size';
+import { Column } from '../../frame/column';
 import { arrangeByGroup } from '../../frame/group';
 import type { KeyVal } from '../../frame/keyval';
 import { FRAMEWORK } from '../counters';
@@ -75,6 +76,10 @@ async function mapForReducers(logic: TaskLogic, split: Split, host: MapHost, sta
   const buffer: Collector = new Collector(capacity, flush);
   await mapSplit(logic, split, buffer, state);
   await flush(buffer.take(), true);
+  const values = logic.layout?.();
+  for (let partition = 0; values && partition < state.spec.reducers; partition++) {
+    await host.shuffle(partition, encodeGroups({ keys: Column.from([]), offsets: Int32Array.of(0), values }));
+  }
   return buffer.records;
 }
 

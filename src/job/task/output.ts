@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { BatchWriter, Format } from '../../formats/format';
+import type { Format } from '../../formats/format';
 import { writerOf } from '../../formats/registry';
 import { concatKeyvals } from '../../frame/concat';
 import { KeyVal } from '../../frame/keyval';
@@ -22,7 +22,9 @@ export interface TaskOutput {
 /** Values without keys among pairs get the missing key. An error would depend on which task emitted what. */
 export function joinOutput(batches: readonly KeyVal[]): KeyVal {
   const hasKeys = batches.some((batch) => batch.keyItems !== null);
-  return concatKeyvals(batches.map((batch) => (hasKeys && !batch.keyItems ? KeyVal.underNullKey(batch.valueItems) : batch)));
+  return concatKeyvals(
+    batches.map((batch) => (hasKeys && !batch.keyItems ? KeyVal.underNullKey(batch.valueItems) : batch)),
+  );
 }
 
 function returnedOutput(): TaskOutput {
@@ -36,9 +38,12 @@ function returnedOutput(): TaskOutput {
   };
 }
 
+export function partName(task: number, format: Format): string {
+  return `part-${String(task).padStart(5, '0')}${writerOf(format).extension(format.options)}`;
+}
+
 async function partFileOutput(state: TaskState, folder: string, format: Format): Promise<TaskOutput> {
-  const formatWriter = writerOf(format);
-  const finalName = `part-${String(state.task).padStart(5, '0')}${formatWriter.extension(format.options)}`;
+  const finalName = partName(state.task, format);
   // A cluster may run a task twice at once, so each attempt has its own file.
   const path = joinPath(folder, `${randomUUID()}-${finalName}`);
   const file = await fileSystemOf(path).create(path);
@@ -50,7 +55,7 @@ async function partFileOutput(state: TaskState, folder: string, format: Format):
     close: () => file.close(),
     abort: () => file.abort(),
   };
-  const writer: BatchWriter = formatWriter.open(counted, format.options, { sortedByKey: state.spec.reducers > 0 });
+  const writer = writerOf(format).open(counted, format.options, { sortedByKey: state.spec.reducers > 0 });
   return {
     async write(batches: KeyVal[]): Promise<void> {
       if (batches.length > 0) await writer.write(joinOutput(batches));

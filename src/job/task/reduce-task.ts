@@ -31,7 +31,8 @@ async function sortInput(
   };
   for await (const segment of segments) {
     const groups = decodeGroups(segment);
-    buffer.push(groups);
+    if (groups.keys.length > 0) buffer.push(groups);
+    else logic.expectLayout?.(groups.values);
     bytes += groupsBytes(groups);
     state.count(FRAMEWORK, 'Reduce shuffle bytes', segment.length);
     state.advance(segment.length);
@@ -43,7 +44,12 @@ async function sortInput(
 }
 
 /** Groups and sorts one partition's segments of map output, reduces each key, and writes the result. */
-export function runReduceTask(spec: JobSpec, partition: number, segments: Segments, host: TaskHost): Promise<TaskResult> {
+export function runReduceTask(
+  spec: JobSpec,
+  partition: number,
+  segments: Segments,
+  host: TaskHost,
+): Promise<TaskResult> {
   const state = new TaskState(spec, partition, 'reduce', host);
   return runTask(state, (logic) =>
     writeOutput(logic, state, async (output) => {

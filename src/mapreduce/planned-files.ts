@@ -1,0 +1,66 @@
+import { TsmrError } from '../common/errors';
+import { type Format, type ReadContext, type ReadPlan, Replan } from '../formats/format';
+import { readerOf } from '../formats/registry';
+import type { KeyVal } from '../frame/keyval';
+import type { FileStatus } from '../storage/file-system';
+import type { FileSection } from './input';
+
+// Far more than any honest input needs. It stops a file that changes while it is read from looping for ever.
+const MOST_REVISIONS = 200;
+
+const ignore = (): void => undefined;
+const UNHEARD: ReadContext = { task: 0, count: ignore, note: ignore, advance: ignore, skip: ignore };
+
+/** Files with their format's plan, which is revised when a task finds it wrong. */
+export class PlannedFiles {
+  private readonly revisions: unknown[] = [];
+  plan!: ReadPlan;
+
+  private constructor(
+    readonly files: readonly FileStatus[],
+    readonly format: Format,
+    private readonly splitSize: number,
+  ) {}
+
+  static async of({ files, format }: FileSection, splitSize: number): Promise<PlannedFiles> {
+    const planned = new PlannedFiles(files, format, splitSize);
+    await planned.replan();
+    return planned;
+  }
+
+  async revise(revision: unknown): Promise<void> {
+    if (this.revisions.push(revision) > MOST_REVISIONS) {
+      throw new TsmrError(
+        'BAD_DATA',
+        `The input with ${this.files[0].path} still reads differently after ${MOST_REVISIONS} passes. If it is being ` +
+          'written, read a copy; otherwise name its column types with the `types` option.',
+      );
+    }
+    await this.replan();
+  }
+
+  /** The first `rows` rows, of one file or of all, read on this thread. */
+  async firstChunks(rows: number, only?: FileStatus): Promise<KeyVal[]> {
+    const chunks: KeyVal[] = [];
+    let wanted = rows;
+    try {
+      for (const piece of this.plan.pieces.filter(({ file }) => !only || file.path === only.path)) {
+        for await (const chunk of readerOf(this.format).read(piece, this.plan.shared, UNHEARD)) {
+          chunks.push(chunk.slice(0, wanted).materialize());
+          wanted -= chunk.length;
+          if (wanted <= 0) return chunks;
+        }
+      }
+      return chunks;
+    } catch (error) {
+      if (!(error instanceof Replan)) throw error;
+      await this.revise(error.revision);
+      return this.firstChunks(rows, only);
+    }
+  }
+
+  private async replan(): Promise<void> {
+    const { files, format, splitSize, revisions } = this;
+    this.plan = await readerOf(format).plan({ files, options: format.options, splitSize, revisions });
+  }
+}
