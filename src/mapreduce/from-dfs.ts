@@ -36,5 +36,7 @@ export async function fromDfs(input: Input, options: JobOptions = {}): Promise<K
 export async function readFrame(input: Input, options: JobOptions = {}): Promise<Frame> {
   const { pairs, isText } = await load('readFrame', input, options);
   const values = pairs.valueItems;
-  return isText && !(values instanceof Frame) ? new Frame(['line'], [values], values.length, pairs.notes) : pairs.toFrame();
+  return isText && !(values instanceof Frame)
+    ? new Frame(['line'], [values], values.length, pairs.notes)
+    : pairs.toFrame();
 }

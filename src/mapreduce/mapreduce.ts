@@ -8,7 +8,15 @@ import type { Dataset } from './dataset';
 import type { Input } from './input';
 import { JOB_OPTION_NAMES, type JobOptions, OUTPUT_OPTION_NAMES, type OutputOptions } from './job-options';
 import { storeJob } from './submit';
-import { callMap, type MapFunction, type ReduceFunction, restoreFunctions, type UserFunctions, userProgram, type Values } from './user-functions';
+import {
+  callMap,
+  type MapFunction,
+  type ReduceFunction,
+  restoreFunctions,
+  type UserFunctions,
+  userProgram,
+  type Values,
+} from './user-functions';
 
 export interface MapReduceOptions extends JobOptions, OutputOptions {
   /**

@@ -38,7 +38,9 @@ export class PlannedInput {
 
   /** No rows, but the columns and their types, where the format tells them. */
   get empty(): KeyVal {
-    const empties = this.sections.map((section) => (section instanceof KeyVal ? section.slice(0, 0) : section.plan.empty));
+    const empties = this.sections.map((section) =>
+      section instanceof KeyVal ? section.slice(0, 0) : section.plan.empty,
+    );
     return empties.find((batch) => batch !== undefined) ?? KeyVal.empty();
   }
 
@@ -87,7 +89,8 @@ export async function describeInput(input: Input, options: JobOptions, tasksPerW
   const cost = sections.reduce((total, section) => total + costOf(section), 0);
   const splitSize = settings.splitSize ?? splitSizeFor(cost, settings.workers, tasksPerWorker);
   const planned: (PlannedFiles | KeyVal)[] = [];
-  for (const section of sections) planned.push('batch' in section ? section.batch : await PlannedFiles.of(section, splitSize));
+  for (const section of sections)
+    planned.push('batch' in section ? section.batch : await PlannedFiles.of(section, splitSize));
   return new PlannedInput(planned, splitSize, cost);
 }
 

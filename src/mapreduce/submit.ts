@@ -95,7 +95,9 @@ class Submission {
       const spec: JobSpec = {
         id: randomUUID(),
         program: { ...request.program, runsUserCode },
-        readers: readers.map(({ format, plan }) => pack({ format, shared: plan.shared }, holdsFunction(format.options))),
+        readers: readers.map(({ format, plan }) =>
+          pack({ format, shared: plan.shared }, holdsFunction(format.options)),
+        ),
         reducers: request.reduces ? (this.settings.reducers ?? backend.reducersFor(cost, workers)) : 0,
         output: output && { folder: output.folder, format: pack(output.format, holdsFunction(output.format.options)) },
         memoryLimit,

@@ -42,7 +42,8 @@ export function userProgram<Extra extends object>(
   extra: Extra,
 ): Program<UserFunctions & Extra> {
   const given = Object.entries(functions).filter(([, value]) => value !== null && value !== undefined);
-  for (const [role, value] of given) if (typeof value !== 'function') throw badOption(role, value, 'a function or null');
+  for (const [role, value] of given)
+    if (typeof value !== 'function') throw badOption(role, value, 'a function or null');
   const shipment = given.length > 0 ? captureValues(Object.fromEntries(given)) : null;
   const args = { id: randomUUID(), shipment, ...extra };
   return { module, name, args, imports: shipment?.imports, runsUserCode: shipment !== null };
