@@ -1,0 +1,140 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import { Frame, keyval, plot } from 'tsmr';
+import { describe, expect, test } from 'vitest';
+import { scratchFolder } from '../support/files';
+
+const minute = (count) => new Date(Date.UTC(2024, 0, 1, 0, count));
+const log = Frame.from({
+  time: [2, 2, 0, 0, 1, 1].map(minute),
+  device: ['a', 'b', 'a', 'b', 'a', 'b'],
+  heat: [3, 30, 1, 10, 2, null],
+  load: [6, 5, 2, 1, 3, 4],
+});
+const bundleOf = (figure) => figure[Symbol.for('Jupyter.display')]();
+
+describe('plot.line', () => {
+  test('draws each device in time order, with times as UTC text', () => {
+    const { data } = plot.line(log, { y: 'heat', by: 'device' }).toPlotly();
+    expect(data).toMatchObject([
+      { name: 'a', x: ['2024-01-01 00:00', '2024-01-01 00:01', '2024-01-01 00:02'], y: [1, 2, 3] },
+      { name: 'b', x: ['2024-01-01 00:00', '2024-01-01 00:02'], y: [10, 30] },
+    ]);
+  });
+
+  test('stacks all signals over one time axis, and overlays those that are named', () => {
+    const stacked = plot.line(log).toPlotly();
+    expect(stacked.data.map(({ yaxis }) => yaxis)).toEqual(['y', 'y2']);
+    expect(stacked.layout.xaxis2.matches).toBe('x');
+    const overlaid = plot.line(log, { y: ['heat', 'load'] }).toPlotly();
+    expect(overlaid.data.map(({ name, yaxis }) => [name, yaxis])).toEqual([['heat', 'y'], ['load', 'y']]);
+  });
+
+  test.each([
+    ['an array', [4, 5]],
+    ['a typed array', Float32Array.of(4, 5)],
+    ['a column', Frame.from({ v: [4, 5] }).col('v')],
+    ['row objects', [{ v: 4 }, { v: 5 }]],
+    ['named columns', { v: [4, 5] }],
+    ['pairs', keyval(['p', 'q'], [4, 5])],
+  ])('takes %s', async (_, data) => {
+    expect((await plot(data)).toPlotly().data).toMatchObject([{ x: [0, 1], y: [4, 5] }]);
+  });
+
+  test('thins ten million points to a small output that has the peak, and says so', () => {
+    const values = new Float64Array(10_000_000).fill(1);
+    values[7_654_321] = 99;
+    const figure = plot.line(values);
+    const [{ x, y }] = figure.toPlotly().data;
+    expect(x[y.indexOf(99)]).toBe(7_654_321);
+    expect(inspect(figure)).toContain('10,000,000 points, thinned with peaks kept');
+    expect(JSON.stringify(bundleOf(figure)).length).toBeLessThan(150_000);
+  });
+});
+
+test('a histogram counts into bins with round edges that hold their lower edge', () => {
+  // numpy.histogram([0, .1, .3, .3, .35, .6, .7], bins=np.arange(9) / 10)
+  const figure = plot.histogram([0, 0.1, 0.3, 0.3, 0.35, 0.6, 0.7, null], { bins: 7 });
+  const [{ x, y }] = figure.toPlotly().data;
+  expect(y).toEqual([1, 1, 0, 3, 0, 0, 1, 1]);
+  expect(x[0]).toBeCloseTo(0.05);
+  expect(inspect(figure)).toContain('7 values · 1 missing');
+});
+
+test('a scatter has the complete pairs of the first two numeric columns', () => {
+  expect(plot.scatter(log).toPlotly().data).toMatchObject([{ x: [3, 30, 1, 10, 2], y: [6, 5, 2, 1, 3] }]);
+});
+
+describe('plot.heatmap', () => {
+  const cells = (data) => plot.heatmap(data).toPlotly().data[0];
+
+  test('correlates the columns of readings, and leaves a flat one blank', () => {
+    const { z } = cells({ x: [1, 2, 3, 4], down: [8, 6, 4, 2], flat: [1, 1, 1, 1] });
+    expect(z).toEqual([[1, -1, null], [-1, 1, null], [null, null, null]]);
+  });
+
+  test('draws a matrix as it is', () => {
+    expect(cells({ signal: ['p', 'q'], p: [1, 0.25], q: [0.25, 1] }).z).toEqual([[1, 0.25], [0.25, 1]]);
+  });
+
+  test('puts linked findings next to each other', () => {
+    const { x, z } = cells({ a: ['d1', 'd2'], b: ['d3', 'd4'], r: [0.9, -0.8] });
+    expect(x.join('').split('\u200b')).toEqual(['d1', 'd3', 'd2', 'd4', '']);
+    expect([z[0], z[3]]).toEqual([[1, 0.9, null, null], [null, null, -0.8, 1]]);
+  });
+
+  test('refuses findings of several groups', () => {
+    expect(() => cells({ a: ['p', 'p'], b: ['q', 'q'], r: [0.9, 0.8] })).toThrow(/Filter the findings to one group/);
+  });
+});
+
+describe('any plot', () => {
+  test.each([
+    ['no rows', log.slice(0, 0)],
+    ['one row', log.slice(0, 1)],
+    ['flat values', { p: [2, 2, 2], q: [0, 0, 0] }],
+    ['infinite values', { p: [1, Infinity, 3], q: [-Infinity, NaN, 3] }],
+    ['values that differ in their last digit', { p: [1e15, 1e15 + 0.125], q: [1e-300, 2e-300] }],
+    ['the largest values', { p: [-1e308, 1e308], q: [1, 2] }],
+  ])('has a picture of %s', (_, data) => {
+    for (const kind of ['line', 'scatter', 'histogram', 'heatmap']) {
+      expect(plot[kind](data).toSvg(), kind).toMatch(/^<svg (?!.*(NaN|undefined|Infinity)).*<\/svg>$/);
+    }
+  });
+
+  test('packs values for the notebook without losing those that differ late', () => {
+    const values = [1_000_000.01, 1_000_000.02];
+    const { y } = bundleOf(plot.line(values))['application/vnd.plotly.v1+json'].data[0];
+    expect([...new Float64Array(Uint8Array.from(Buffer.from(y.bdata, 'base64')).buffer)]).toEqual(values);
+  });
+
+  test("has no button that sends data to Plotly's service", () => {
+    expect(plot.line(log).toPlotly().config.showSendToCloud).toBe(false);
+  });
+
+  test('shows in a cell without await', async () => {
+    expect((await bundleOf(plot(log)))['text/plain']).toBe('Plot: heat, load');
+  });
+
+  test('is saved as a picture or a page, but not over a file', async () => {
+    const [figure, folder] = [plot.line(log), scratchFolder()];
+    expect(readFileSync(await figure.save(join(folder, 'a.svg')), 'utf8')).toBe(figure.toSvg());
+    expect(readFileSync(await figure.save(join(folder, 'a.html')), 'utf8')).toMatch(/^<!doctype html>/);
+    await expect(plot.scatter(log).save(join(folder, 'a.svg'))).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
+    await expect(figure.save(join(folder, 'a.png'))).rejects.toThrow(/\.html or \.svg/);
+  });
+
+  test.each([
+    [() => plot.line(log, { y: 'haet' }), /no column 'haet'. Did you mean 'heat'/],
+    [() => plot.line(log, { colour: 'device' }), /has no option 'colour'/],
+    [() => plot.scatter(log, { x: 'device' }), /'device' holds text/],
+    [() => plot.histogram(log.select('device')), /No numeric column/],
+    [() => plot.line('logs.csv'), /readFrame/],
+    [() => plot.line(null), /data in memory/],
+    [() => plot.line(log, { points: 0 }), /`points` must be/],
+    [() => plot.line(log, { title: 3 }), /`title` must be a string/],
+  ])('names the fault in bad call %#', (attempt, message) => {
+    expect(attempt).toThrow(message);
+  });
+});
