@@ -31,6 +31,7 @@ export function chosenFileSystem(): Simulated | WebHdfsChoice {
   return chosen;
 }
 
-export function chooseFileSystem(choice: Simulated | WebHdfsChoice): void {
+/** `undefined` restores the default. */
+export function chooseFileSystem(choice: Simulated | WebHdfsChoice | undefined): void {
   chosen = choice;
 }

@@ -44,8 +44,8 @@ export function storageSettings(): StorageSettings {
 
 /** Takes the user's choice of file system or, in a task, what `storageSettings` returned. */
 export function configureStorage(settings: { fileSystem?: FileSystemChoice; origin?: JobOrigin }): void {
-  if (settings.fileSystem !== undefined) chooseFileSystem(checkedChoice(settings.fileSystem));
-  const { origin } = settings;
+  const { fileSystem, origin } = settings;
+  if ('fileSystem' in settings) chooseFileSystem(fileSystem === undefined ? undefined : checkedChoice(fileSystem));
   if (!origin) return;
   // A task in another process opens the store for itself.
   if (origin.process !== process.pid) givenOrigin = { ...origin, process: process.pid, thread: threadId };
