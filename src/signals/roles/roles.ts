@@ -1,0 +1,203 @@
+import { TsmrError } from '../../common/errors';
+import { badOption } from '../../common/options';
+import type { Frame } from '../../frame/frame';
+import type { Input } from '../../mapreduce/input';
+import type { JobOptions } from '../../mapreduce/job-options';
+import { describeInput, type PlannedInput } from '../../mapreduce/planned-input';
+import { countPresent } from '../gaps';
+import { ID_NAME, plainName } from './column-names';
+import { findDeviceColumn } from './device-column';
+import { type FileNaming, fileLabel, fileNaming } from './file-labels';
+import { listNames } from './list-names';
+import { isWhole } from './sample-evidence';
+import { checkTimeColumns, findClock, findNumericTimes } from './time-columns';
+
+/** Which columns are what. All are inferred when left out. */
+export interface RoleOptions {
+  /** The column or columns that tell devices apart. `'file'` makes each file a device, and `null` pools all rows. */
+  readonly by?: string | readonly string[] | null;
+  /** The column of times, or a date and a time of day. `null` takes the rows in their order. */
+  readonly time?: string | readonly string[] | null;
+  /** The signals. By default, every column of numbers that is not a time, a row counter or an id. */
+  readonly columns?: readonly string[];
+  /** Columns that are not signals, such as labels and flags. */
+  readonly exclude?: readonly string[];
+}
+
+export const ROLE_OPTIONS: readonly string[] = ['by', 'time', 'columns', 'exclude'];
+
+export interface RoleRequest extends RoleOptions {
+  /** A signal whatever its name, and the first. */
+  readonly reference?: string;
+  /** The only signal. */
+  readonly across?: string;
+  /** Whether the analysis can do with the order of the rows where the dates cannot be read. */
+  readonly timeIsOptional?: boolean;
+}
+
+/** Plain data, so that it can travel to tasks. */
+export interface Roles {
+  readonly by: readonly string[];
+  /** Whether the files are parts of one log, or one to a device, or one to a signal. */
+  readonly files: 'pooled' | 'devices' | 'signals';
+  readonly naming: FileNaming;
+  /** None, one, or a date and a time of day. */
+  readonly time: readonly string[];
+  /** Whether the time is in milliseconds since 1970, and not plain numbers. */
+  readonly clock: boolean;
+  readonly signals: readonly string[];
+  readonly notes: readonly string[];
+}
+
+const SAMPLE = { rows: 1000, leastRows: 50, cells: 100_000, longCells: 2_000_000 };
+
+function nameList(option: string, value: unknown): string[] | undefined {
+  if (value === undefined) return undefined;
+  const names = value === null ? [] : [value].flat();
+  if (names.every((name) => typeof name === 'string')) return [...new Set(names)];
+  throw badOption(option, value, 'a column name or an array of them');
+}
+
+function checkSignal(sample: Frame, name: string): void {
+  const column = sample.col(name);
+  const stranger =
+    column.type === 'text' || column.type === 'any'
+      ? column.toArray().find((cell) => cell !== null && typeof cell !== 'number')
+      : undefined;
+  if (stranger === undefined && column.type !== 'text') return;
+  throw new TsmrError(
+    'BAD_DATA',
+    `Column '${name}' cannot be a signal, since it holds text${stranger === undefined ? '' : ` such as '${stranger}'`}. ` +
+      'If that stands for a missing reading, name it in the `missing` option.',
+  );
+}
+
+function clockOf(sample: Frame, timeIsOptional: boolean, notes: string[]): string[] {
+  try {
+    return findClock(sample);
+  } catch (error) {
+    if (!timeIsOptional || !(error instanceof TsmrError) || !error.message.includes('timeFormat')) throw error;
+    notes.push(
+      `The rows were taken in their order, as the dates are not needed and could not be read. ${error.message}`,
+    );
+    return [];
+  }
+}
+
+/** Whether two of the files have no signal in common, or the files have only one. */
+async function isFilePerSignal(input: PlannedInput, numeric: readonly string[], other: number): Promise<boolean> {
+  if (numeric.length === 1) return true;
+  const heads = [await input.head(SAMPLE.leastRows, 0), await input.head(SAMPLE.leastRows, other)];
+  const [first, second] = heads.map((head) =>
+    numeric.filter(
+      (name) =>
+        head.columns.includes(name) && head.col(name).type === 'number' && countPresent(head.col(name).numbers()) > 0,
+    ),
+  );
+  return first.length > 0 && second.length > 0 && !first.some((name) => second.includes(name));
+}
+
+async function fileRoles(
+  input: PlannedInput,
+  { by, across }: RoleRequest,
+  found: { byFile: boolean; hasDevices: boolean; isTimed: boolean; numeric: readonly string[] },
+  notes: string[],
+): Promise<Pick<Roles, 'files' | 'naming'>> {
+  const paths = input.files.map(({ path }) => path);
+  const naming = fileNaming(paths, found.byFile);
+  if (found.byFile) return { files: 'devices', naming };
+  const firstLabel = fileLabel(paths[0] ?? '', naming);
+  const other = paths.findIndex((path) => fileLabel(path, naming) !== firstLabel);
+  const mayBeDevices = by === undefined && !found.hasDevices;
+  if (other < 0) {
+    if (mayBeDevices && paths.length > 1)
+      notes.push("The files were read as parts of one log. `by: 'file'` makes each a device.");
+    return { files: 'pooled', naming };
+  }
+  // Files that each hold one device's single signal are not signals of one device.
+  const mayBeSignals = across === undefined && found.isTimed && !(found.hasDevices && found.numeric.length === 1);
+  if (mayBeSignals && (await isFilePerSignal(input, found.numeric, other))) {
+    notes.push("The files hold different signals, which were paired by time. `by: 'file'` makes each a device.");
+    return { files: 'signals', naming };
+  }
+  if (mayBeDevices) notes.push('No column names the device, so the file names do. `by: null` pools all rows.');
+  return { files: mayBeDevices ? 'devices' : 'pooled', naming };
+}
+
+async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<Roles> {
+  const width = input.empty.toFrame().columns.length;
+  const sample = await input.head(Math.max(SAMPLE.leastRows, Math.min(SAMPLE.rows, Math.floor(SAMPLE.cells / width))));
+  const notes: string[] = [];
+  const byFile = request.by === 'file' && !sample.columns.includes('file') && input.files.length > 0;
+  const givenBy = byFile ? [] : nameList('by', request.by);
+  const givenTime = nameList('time', request.time);
+  const columns = nameList('across', request.across) ?? nameList('columns', request.columns);
+  const reference = nameList('reference', request.reference) ?? [];
+  const exclude = nameList('exclude', request.exclude) ?? [];
+  sample.select(givenBy ?? [], exclude);
+  if ((givenTime?.length ?? 0) > 2) throw badOption('time', givenTime, 'one column, or a date and a time of day');
+  checkTimeColumns(sample, givenTime ?? []);
+
+  const clock = givenTime ?? clockOf(sample, request.timeIsOptional ?? false, notes);
+  const claimed = new Set([...clock, ...reference, ...(columns ?? [])]);
+  const named = clock.length > 0 ? clock : findNumericTimes(sample, sample.select(), false).slice(0, 1);
+  const device = await findDeviceColumn(
+    sample,
+    sample.columns.filter((name) => !claimed.has(name) && !named.includes(name)),
+    sample.select(named).vectors,
+    () => input.head(Math.floor(SAMPLE.longCells / width)),
+  );
+  const by = givenBy ?? (device === undefined ? [] : [device]);
+  if (!givenBy && device !== undefined)
+    notes.push(`Each value of '${device}' was taken for a device. \`by: null\` pools all rows.`);
+
+  const devices = sample.select(by.length > 0 || device === undefined ? by : device);
+  const numericTimes = findNumericTimes(sample, devices, clock.length > 0).filter((name) => !by.includes(name));
+  const time = givenTime ?? (clock.length > 0 ? clock : numericTimes.slice(0, 1));
+  const taken = new Set([...by, ...time]);
+  const numbers = sample.columns.filter((name, index) => sample.vectors[index].type === 'number' && !taken.has(name));
+  const isBookkeeping = (name: string): boolean =>
+    name === device || numericTimes.includes(name) || (ID_NAME.test(plainName(name)) && isWhole(sample.col(name)));
+  const numeric = numbers.filter((name) => !isBookkeeping(name));
+
+  const found = { byFile, hasDevices: by.length > 0, isTimed: time.length > 0, numeric };
+  const { files, naming } = await fileRoles(input, request, found, notes);
+  // With a file to each signal, the reference may be the name of a file.
+  const first = reference.filter((name) => files !== 'signals' || sample.columns.includes(name));
+  const excluded = new Set(exclude);
+  const signals = [...new Set([...first, ...(columns ?? numeric).filter((name) => !excluded.has(name))])];
+  for (const name of [...first, ...(columns ?? [])]) checkSignal(sample, name);
+
+  const passedOver = [...(givenTime || clock.length > 0 ? [] : time), ...numbers.filter(isBookkeeping)].filter(
+    (name) => !excluded.has(name) && !first.includes(name),
+  );
+  if (!columns && passedOver.length > 0) {
+    notes.push(`Times, row counters and ids are not signals: ${listNames(passedOver)}. \`columns\` can ask for them.`);
+  }
+  return { by, files, naming, time, clock: time.length > 0 && sample.col(time[0]).type === 'time', signals, notes };
+}
+
+function schemaOf(input: PlannedInput): string {
+  const { columns, vectors } = input.empty.toFrame();
+  return JSON.stringify([columns, vectors.map(({ type }) => type)]);
+}
+
+/**
+ * Decides the roles of the columns from the first rows, and runs an analysis with them. If reading on shows a new
+ * column or another type, both are done again.
+ */
+export async function withRoles<Result>(
+  input: Input,
+  request: RoleRequest,
+  options: JobOptions & { readonly tasksPerWorker?: number },
+  run: (roles: Roles, planned: PlannedInput) => Promise<Result>,
+): Promise<Result> {
+  const planned = await describeInput(input, options, options.tasksPerWorker);
+  for (;;) {
+    const schema = schemaOf(planned);
+    const roles = await resolveRoles(planned, request);
+    if (schemaOf(planned) !== schema) continue;
+    const result = await run(roles, planned);
+    if (schemaOf(planned) === schema) return result;
+  }
+}

@@ -1,0 +1,79 @@
+import { TsmrError } from '../../common/errors';
+import { checkChoice } from '../../common/options';
+import { formatCount } from '../../common/units';
+import { listNames } from '../roles/list-names';
+import { findSuspects, type Suspect } from './judge';
+import { type Codes, type Extremes, outerLevels } from './watch';
+
+export interface SentinelOptions {
+  /** With `false`, a repeated value far outside a signal's range, such as -9999, is a reading like any other. */
+  readonly sentinels?: boolean;
+}
+
+export interface Watched {
+  /** From each `SentinelWatch` of the run. */
+  readonly extremes: readonly Extremes[];
+}
+
+// Each run can uncover the codes that lay behind those of the last.
+const MOST_RUNS = 4;
+
+function codesOf(suspects: readonly Suspect[]): Codes {
+  const codes: number[][] = [];
+  for (const { signal, value } of suspects) codes[signal] = [...(codes[signal] ?? []), value];
+  return codes;
+}
+
+/** For each value, such as "-200 (732 times in 'T' and 'RH')". */
+function describe(suspects: readonly Suspect[], signals: readonly string[]): string[] {
+  return [...new Set(suspects.map(({ value }) => value))].map((value) => {
+    const own = suspects.filter((suspect) => suspect.value === value);
+    const count = own.reduce((total, suspect) => total + suspect.count, 0);
+    const names = listNames(own.map(({ signal }) => signals[signal]));
+    return `${value} (${count === 1 ? 'once' : `${formatCount(count)} times`} in ${names})`;
+  });
+}
+
+/**
+ * Runs an analysis, and runs it again without the values that turn out to be a logger's codes for a missing reading.
+ * A doubtful value stays, but is an error if leaving it out would change what `decisions` makes of the result.
+ */
+export async function withoutSentinels<Result extends Watched>(
+  { signals, sentinels }: SentinelOptions & { readonly signals: readonly string[] },
+  run: (codes: Codes) => Promise<Result>,
+  decisions?: (result: Result) => string,
+): Promise<{ result: Result; notes: string[] }> {
+  checkChoice('sentinels', sentinels, [true, false]);
+  const blanked: Suspect[] = [];
+  let result = await run([]);
+  let doubts: Suspect[] = [];
+  for (let runs = 1; sentinels !== false && runs < MOST_RUNS; runs++) {
+    const { extremes } = result;
+    const suspects = findSuspects(
+      signals.map((_, signal) => outerLevels(extremes, signal)),
+      blanked.map(({ value }) => value),
+    );
+    doubts = suspects.filter(({ verdict }) => verdict === 'doubt');
+    if (doubts.length === suspects.length) break;
+    blanked.push(...suspects.filter(({ verdict }) => verdict === 'code'));
+    result = await run(codesOf(blanked));
+  }
+  if (doubts.length > 0 && decisions && decisions(result) !== decisions(await run(codesOf([...blanked, ...doubts])))) {
+    const values = [...new Set(doubts.map(({ value }) => value))].join(', ');
+    throw new TsmrError(
+      'BAD_DATA',
+      `The findings depend on ${describe(doubts, signals).join(' and ')}, far outside the other readings. If that ` +
+        `stands for a missing reading, pass \`inputFormat: csv({ missing: [${values}] })\` (--missing). ` +
+        'If it is a true level, pass `sentinels: false` (--no-sentinels).',
+    );
+  }
+  const notes = [
+    ...describe(blanked, signals).map(
+      (text) => `Took ${text} for a missing reading, as it is far outside the others. \`sentinels: false\` keeps it.`,
+    ),
+    ...describe(doubts, signals).map(
+      (text) => `Kept ${text}, though it is far outside the other readings. The \`missing\` option leaves it out.`,
+    ),
+  ];
+  return { result, notes };
+}

@@ -1,0 +1,34 @@
+import { orderOfNumbers } from '../../frame/sort-numbers';
+import type { Method } from '../correlation';
+
+let incompleteBeta: ((a: number, b: number, x: number) => number) | undefined;
+
+/** The two-sided tail of Student's t, from the share of variance that the effect leaves unexplained. */
+function tail(unexplained: number, degrees: number): number {
+  if (!(degrees > 0)) return 1;
+  incompleteBeta ??= (require('cephes') as typeof import('cephes')).incbet;
+  return incompleteBeta(degrees / 2, 0.5, unexplained);
+}
+
+/** The chance of a t at least this far from zero, on either side. */
+export function studentTail(t: number, degrees: number): number {
+  return tail(degrees / (degrees + t * t), degrees);
+}
+
+/** The two-sided p of a coefficient on `size` independent readings. */
+export function correlationP(r: number, size: number, method: Method = 'pearson'): number {
+  if (method !== 'kendall') return tail((1 - r) * (1 + r), size - 2);
+  // Greiner's relation turns tau into r, whose variance is then pi squared over nine times the usual one.
+  return correlationP(Math.sin((Math.PI / 2) * r), (size * 9) / Math.PI ** 2);
+}
+
+/** Benjamini and Hochberg's q for each p. They are some of `tests` in all, and the others count as 1. */
+export function benjaminiHochberg(p: Float64Array, tests: number): Float64Array {
+  const order = orderOfNumbers(p);
+  const q = new Float64Array(p.length);
+  for (let rank = p.length, least = 1; rank > 0; rank--) {
+    least = Math.min(least, (p[order[rank - 1]] * tests) / rank);
+    q[order[rank - 1]] = least;
+  }
+  return q;
+}

@@ -1,0 +1,6 @@
+export { encode } from './encode';
+export { measure, screen } from './screen';
+
+export function heapStart(): i32 {
+  return (<i32>__heap_base + 63) & ~63;
+}
