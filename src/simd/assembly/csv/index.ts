@@ -1,0 +1,5 @@
+export { forgetTexts, UNKNOWN_CODE } from '../fields/intern';
+export { readCodes, readNumbers, readTimes } from './columns';
+export { CODES, INPUT, LINES, MARGIN, MOST_FIELDS, MOST_LINES, PENDING, ROWS, VALUES } from './layout';
+export { addHeading, closeGaps, collectRows, countSoundLines, dropRow, forgetHeadings, padRow, rowCount } from './rows';
+export { sawQuotedLineEnd, scan, setDialect } from './scan';
