@@ -29,4 +29,6 @@ function buildKernels(): void {
 rmSync('dist', { recursive: true, force: true });
 buildKernels();
 run('node_modules/typescript/bin/tsc', ['--noCheck']);
+for (const name of ['driver.py', 'tsmr_executor.py'])
+  cpSync(`src/backends/spark/${name}`, `dist/src/backends/spark/${name}`);
 chmodSync('dist/src/cli/main.js', 0o755);

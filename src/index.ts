@@ -1,4 +1,7 @@
 export type { Backend } from './backends/backend';
+export { type HadoopOptions, hadoop } from './backends/hadoop/hadoop';
+export type { ClusterOptions } from './backends/remote/cluster-options';
+export { type SparkBackend, type SparkOptions, spark } from './backends/spark/spark';
 export { type ErrorCode, TsmrError } from './common/errors';
 export type { Format } from './formats/format';
 export { native } from './formats/native/options';

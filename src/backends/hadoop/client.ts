@@ -1,0 +1,77 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { TsmrError } from '../../common/errors';
+import { type Launch, Launched, tellingLines } from '../remote/launch';
+import type { HadoopOptions } from './hadoop';
+
+const JOB_CLIENT = 'org.apache.hadoop.mapred.JobClient';
+const NODE_ADVICE = 'Install Node on every worker, or ship it with the options `archives` and `node`.';
+const LOST_ADVICE = 'Look for code that runs out of memory, calls process.exit, or throws from a timer.';
+const KEPT_FAILURES = 8;
+
+function runHadoop(options: HadoopOptions, args: string[], onLine?: Launch['onLine']): Launched {
+  const { HADOOP_CMD, HADOOP_HOME } = process.env;
+  const command = options.command ?? HADOOP_CMD ?? (HADOOP_HOME ? join(HADOOP_HOME, 'bin/hadoop') : 'hadoop');
+  const advice = 'Give hadoop() the path of `command`, or set HADOOP_HOME.';
+  // The job's id is known only from the client's log.
+  return new Launched(command, args, { env: { HADOOP_ROOT_LOGGER: 'INFO,console' }, advice, onLine });
+}
+
+export function findStreamingJar(options: HadoopOptions): string {
+  const { HADOOP_STREAMING, HADOOP_HOME = '/usr/lib/hadoop' } = process.env;
+  const named = options.streamingJar ?? HADOOP_STREAMING;
+  const folders = [join(HADOOP_HOME, 'share/hadoop/tools/lib'), HADOOP_HOME, '/usr/lib/hadoop-mapreduce'];
+  const jars = folders.filter(existsSync).flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  const jar = named ?? jars.find((path) => /hadoop-streaming[\d.-]*\.jar$/.test(path));
+  if (jar && existsSync(jar)) return jar;
+  const problem = named ? `There is no file ${named}.` : `There is no hadoop-streaming jar in ${folders.join(', ')}.`;
+  throw new TsmrError(
+    'MISSING_DEPENDENCY',
+    `${problem} Give hadoop() its path as \`streamingJar\`, or set HADOOP_HOME.`,
+  );
+}
+
+async function killJob(options: HadoopOptions, jobId: string, generic: string[]): Promise<void> {
+  const killer = runHadoop(options, [JOB_CLIENT, ...generic, '-kill', jobId]);
+  if ((await killer.ended) || killer.lastWords.includes('Could not find job')) return;
+  const advice = `It may still be running: stop it with \`mapred job -kill ${jobId}\`.`;
+  throw new TsmrError('CLUSTER', `Hadoop did not stop the job. ${advice} It said:\n${killer.lastWords}`);
+}
+
+/**
+ * Runs `hadoop` with `args` until its job has ended, or `stop` has made it end. Resolves to an account of its failure,
+ * or to `null`. `generic` holds the user's `-D` flags, which may say where the cluster is.
+ */
+export async function runJob(
+  options: HadoopOptions,
+  args: string[],
+  generic: string[],
+  stop: AbortSignal,
+): Promise<string | null> {
+  let jobId: string | undefined;
+  let hasEnded = false;
+  const failures = new Set<string>();
+  const client = runHadoop(options, args, (line) => {
+    jobId ??= /(?:Submitting tokens for|Running) job: (job_\w+)/.exec(line)?.[1];
+    hasEnded ||= /Job job_\w+ (completed successfully|failed with state)/.test(line);
+    const [failure] = tellingLines(line.replace(/^.* INFO .*?(?=Job job_\w+ failed)/, ''));
+    const isTelling = failure && /^(Error: |Caused by: |Job job_|\[.*\]Container )/.test(failure);
+    if (isTelling && failures.size < KEPT_FAILURES) failures.add(failure);
+  });
+  const kill = (): void => client.kill();
+  stop.addEventListener('abort', kill);
+  const succeeded = await client.ended.finally(() => stop.removeEventListener('abort', kill));
+  if (succeeded) return null;
+  // A job outlives its client.
+  if (jobId && !hasEnded) await killJob(options, jobId, generic);
+  if (!jobId || !hasEnded) return `It said:\n${client.lastWords}`;
+
+  const account = [...failures].join('\n');
+  const advice = /Cannot run program/.test(account)
+    ? NODE_ADVICE
+    : /subprocess failed/.test(account)
+      ? LOST_ADVICE
+      : '';
+  const logs = `\`yarn logs -applicationId ${jobId.replace('job', 'application')}\` shows the tasks' logs.`;
+  return `${advice} ${logs} It said:\n${account}`.trim();
+}
