@@ -16,6 +16,7 @@ export { concatKeyvals } from './frame/concat';
 export type { DanfoFrame } from './frame/danfo';
 export { type ColumnNames, Frame, type Row } from './frame/frame';
 export type { FrameSource } from './frame/frame-source';
+export type { Outer } from './frame/join';
 export { KeyVal, keys, keyval, values } from './frame/keyval';
 export type { WriteOptions } from './frame/output';
 export type { OverTimeOptions } from './frame/over-time';
@@ -24,7 +25,9 @@ export type { WindowStatistic } from './frame/windows';
 export type { Counters } from './job/counters';
 export type { JobSummary, Phase, TaskRecord } from './job/events';
 export { Dataset } from './mapreduce/dataset';
+export { type EquijoinOptions, equijoin } from './mapreduce/equijoin';
 export { fromDfs, readFrame } from './mapreduce/from-dfs';
+export { splitByKey, toMap, toReduce, vsum } from './mapreduce/function-helpers';
 export type { Input, SingleInput } from './mapreduce/input';
 export {
   type Configuration,
@@ -35,6 +38,9 @@ export {
   type SimulatedBackend,
 } from './mapreduce/job-options';
 export { type MapReduceOptions, mapreduce } from './mapreduce/mapreduce';
+export { gather, type StoreOptions, scatter } from './mapreduce/redistribute';
+export { type RmrSampleOptions, rmrSample } from './mapreduce/sample';
+export { incrementCounter, inputFile, rmrStr, status } from './mapreduce/task-helpers';
 export { type ToDfsOptions, toDfs } from './mapreduce/to-dfs';
 export type { MapFunction, ReduceFunction, Values } from './mapreduce/user-functions';
 export { type CorOptions, cor, type Readings } from './signals/cor';

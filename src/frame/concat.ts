@@ -18,11 +18,11 @@ export function totalLength(parts: readonly { length: number }[]): number {
   return parts.reduce((total, part) => total + part.length, 0);
 }
 
-// A part with nothing but missing values says nothing about the type.
+// A part with nothing but missing values says nothing about the type, least of all `number`, which is the default.
 function commonType(parts: readonly Column[]): ColumnType {
   if (parts.every((part) => part.type === parts[0].type)) return parts[0].type;
   const types = new Set(parts.filter((part) => !isAllMissing(part.data)).map((part) => part.type));
-  return types.size > 1 ? 'any' : ([...types][0] ?? parts[0].type);
+  return types.size > 1 ? 'any' : ([...types][0] ?? (parts.find((part) => part.type !== 'number') as Column).type);
 }
 
 function concatText(parts: readonly TextData[], length: number): TextData {
