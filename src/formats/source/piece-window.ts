@@ -14,6 +14,11 @@ const OVERRUN_BYTES = 2048;
  */
 export type Room = (size: number) => Buffer;
 
+export function lineTooLong(path: string, line: number): TsmrError {
+  const problem = `the line is longer than the limit of ${MAX_LINE_BYTES >> 20} MB`;
+  return new TsmrError('LIMIT', `${path}, line ${line}: ${problem}. Check that the file is text, and name its format.`);
+}
+
 function heapRoom(): Room {
   let room = Buffer.alloc(0);
   return (size) => {
@@ -86,14 +91,10 @@ export class PieceWindow {
   }
 
   /** The size to try when a line did not fit. Refuses a line past the limit. */
-  async widen(size: number, advice = 'Check that the file is text, and that its format is named.'): Promise<number> {
+  async widen(size: number): Promise<number> {
     if (size <= MAX_LINE_BYTES) return Math.min(4 * size, MAX_LINE_BYTES + 2);
     const { file } = this.piece;
-    const place = `${file.path}, line ${await lineNumberAt(file, this.source, this.offset)}`;
-    throw new TsmrError(
-      'LIMIT',
-      `${place}: the line is longer than the limit of ${MAX_LINE_BYTES >> 20} MB. ${advice}`,
-    );
+    throw lineTooLong(file.path, await lineNumberAt(file, this.source, this.offset));
   }
 
   /** At least `size` bytes from `offset` on, unless the file ends first. They lie at the start of the room. */

@@ -68,7 +68,9 @@ export function readNumbers(field: u32, mark: u32): u32 {
   }
   if (longOnes * 4 > PROBED_ROWS) return inline.always(anyNumbers(field, mark, rowCount, false));
   const isPlain = !sawQuote;
-  const left = isPlain ? inline.always(shortNumbers(field, mark, false)) : inline.always(shortNumbers(field, mark, true));
+  const left = isPlain
+    ? inline.always(shortNumbers(field, mark, false))
+    : inline.always(shortNumbers(field, mark, true));
   return anyNumbers(field, mark, left, true);
 }
 

@@ -159,7 +159,9 @@ export function scan(length: u32, mostLines: u32): u32 {
   store<u32>(ENDS, INPUT - 1);
   store<u32>(LINES, ENDS);
   let line =
-    separator == SPACE ? inline.always(scanBlocks(end, mostLines, true)) : inline.always(scanBlocks(end, mostLines, false));
+    separator == SPACE
+      ? inline.always(scanBlocks(end, mostLines, true))
+      : inline.always(scanBlocks(end, mostLines, false));
   while (load<u32>(load<u32>(line)) >= (end as u32)) line -= 4;
   return ((line - LINES) >> 2) as u32;
 }

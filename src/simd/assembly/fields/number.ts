@@ -57,7 +57,9 @@ export function parseShortNumber(start: usize, end: usize, marks: v128): f64 {
   if ((hasMark | (load<u8>(first) ^ ZERO) | u32(length == 1)) == 0) return NaN;
   const fours = inline.always(groupsOfFour(digits));
   const whole = inline.always(joinEights(i64x2.extract_lane(inline.always(groupsOfEight(fours, fours)), 0)));
-  return (whole as i64 as f64) / load<f64>(EXACT_POWERS + 8 * ((afterMark & (0 - hasMark)) + negative * NEGATED_POWERS));
+  return (
+    (whole as i64 as f64) / load<f64>(EXACT_POWERS + 8 * ((afterMark & (0 - hasMark)) + negative * NEGATED_POWERS))
+  );
 }
 
 /** Either sign, up to 19 significant digits, and an exponent. */

@@ -1,0 +1,141 @@
+import { TsmrError } from '../../common/errors';
+import type { Head } from '../source/head';
+import { afterLineEnd } from '../source/piece-window';
+import { excerpt, spelling } from './field-text';
+import { findTableStart, isComment, type TableStart } from './header';
+import { findNumberStyles } from './number-style';
+import type { CsvOptions } from './options';
+import type { Layout } from './plan-types';
+import { type SampleLine, sampleLines, usualWidth } from './sample';
+import { findSeparator } from './separator';
+
+const TO_FIND_SEPARATOR = { lines: 120, cells: 600 };
+const TO_FIND_TYPES = { lines: 200, cells: 4000 };
+const SEPARATOR_LINE = /^"?sep=(.)"?(?:\r\n?|\n)/i;
+const MOST_HEADINGS = 64;
+
+export interface FoundLayout {
+  readonly layout: Layout;
+  readonly hasHeader: boolean;
+  /** The offset in the head's bytes of the first row. */
+  readonly firstRow: number;
+  readonly rows: readonly SampleLine[];
+  readonly notes: readonly string[];
+}
+
+export interface LayoutRequest {
+  readonly options: CsvOptions;
+  readonly keepsUnnamed: boolean;
+  /** An earlier file's, whose names a file with no header takes over if it is as wide. */
+  readonly earlier?: Layout;
+}
+
+function afterLines(bytes: Buffer, count: number): number {
+  const ends = bytes.toString('latin1').matchAll(/\r\n?|\n/g);
+  let left = count;
+  for (const end of ends) if (--left === 0) return end.index + end[0].length;
+  return bytes.length;
+}
+
+/** Empty names become `column3`, and repeated ones `v_2`. */
+function distinctNames(cells: readonly string[]): string[] {
+  const taken = new Set(cells);
+  const nextCopy = new Map<string, number>();
+  return cells.map((cell, field) => {
+    const stem = cell || `column${field + 1}`;
+    let name = stem;
+    let copy = nextCopy.get(stem) ?? 2;
+    if (nextCopy.has(stem) || cell === '') while (taken.has(name)) name = `${stem}_${copy++}`;
+    nextCopy.set(stem, copy);
+    taken.add(name);
+    return name;
+  });
+}
+
+/** A name or `''` for each field, with the empty columns at the right. */
+function headerCells({ header, rows }: TableStart, notes: string[]): string[] {
+  const width = usualWidth(rows);
+  if (!header) return Array(width).fill('');
+  const cells = [...header.cells];
+  if (isComment(header) && cells[0] === '#' && cells.length === width + 1) cells.shift();
+  else if (isComment(header)) cells[0] = cells[0].replace(/^#+\s+/, '');
+  const isAlwaysWider = rows.length > 0 && rows.every((row) => row.cells.length > cells.length);
+  if (!isAlwaysWider) return cells;
+  if (width === cells.length + 1 && rows.some((row) => row.filled === width)) {
+    notes.push("The header is one name short, so the first field is taken for row names, as R writes them: 'column1'.");
+    return ['', ...cells];
+  }
+  return cells;
+}
+
+function describeSkipped(path: string, head: Head, { titles, units }: TableStart): string[] {
+  const describe = (lines: readonly SampleLine[], what: string): string[] => {
+    if (lines.length === 0) return [];
+    const first = excerpt(spelling(head.bytes, lines[0].start, lines[0].end, head.source.encoding));
+    return [
+      `Skipped ${lines.length === 1 ? '1 line' : `${lines.length} lines`} ${what} in ${path}, starting with ${first}.`,
+    ];
+  };
+  return [...describe(titles, 'above the table'), ...describe(units, 'of units below the header')];
+}
+
+/** How a file is arranged, from its head. `undefined` if the head has no line with anything in it. */
+export function findLayout(path: string, head: Head, request: LayoutRequest): FoundLayout | undefined {
+  const { options, earlier } = request;
+  const { quote = '"' } = options;
+  let from = options.skipLines ? afterLines(head.bytes, options.skipLines) : 0;
+  const text = head.bytes.toString('latin1', from);
+  if (options.encoding === undefined && /^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(text)) {
+    const name = text[0] === '\0' ? 'utf-16be' : 'utf-16le';
+    throw new TsmrError('BAD_DATA', `${path} is not plain text. If it is UTF-16, set \`encoding\` to '${name}'.`);
+  }
+  const declared = SEPARATOR_LINE.exec(text);
+  from += declared?.[0].length ?? 0;
+  const sample = (separator: string, most = TO_FIND_SEPARATOR): SampleLine[] =>
+    sampleLines(path, head, from, { separator, quote }, most);
+  const separator = options.separator ?? declared?.[1] ?? findSeparator(text, sample);
+  const lines = sample(separator, TO_FIND_TYPES);
+  if (lines.length === 0) return undefined;
+
+  const start = findTableStart(lines, options);
+  const { header, titles, units, rows } = start;
+  const notes = describeSkipped(path, head, start);
+  const cells = headerCells(start, notes);
+  const named = cells.findLastIndex((cell) => cell !== '') + 1;
+  const filled = Math.max(1, named, ...rows.map((row) => (row.cells.length <= cells.length ? row.filled : 0)));
+  const inherited = !header && earlier?.mostFields === cells.length ? earlier.names : undefined;
+  const given = options.names ?? inherited;
+  if (
+    options.names &&
+    !options.padShortRows &&
+    (options.names.length < filled || options.names.length > cells.length)
+  ) {
+    throw new TsmrError(
+      'BAD_ARGUMENT',
+      `\`names\` has ${options.names.length} names, but ${path} has ${filled} columns.`,
+    );
+  }
+  const names = given ?? distinctNames(cells.slice(0, request.keepsUnnamed ? undefined : filled));
+  if (!header && !options.names && options.header !== false) {
+    notes.push(
+      `Found no header in ${path}, so its columns are called '${names[0]}' and so on. \`names\` can name them.`,
+    );
+  }
+  const renamed = header && !given ? names.filter((name, field) => name !== cells[field]) : [];
+  if (renamed.length > 0)
+    notes.push(`Columns with an empty or repeated name are called ${excerpt(renamed.join("', '"))}.`);
+
+  const above = header ? [header, ...units, ...titles] : titles;
+  const last = units.at(-1) ?? header ?? titles.at(-1);
+  const layout: Layout = {
+    separator,
+    quote,
+    names,
+    styles: findNumberStyles(rows, names.length, separator, options),
+    leastFields: options.padShortRows ? 1 : header && !given ? named : names.length,
+    mostFields: options.names?.length ?? cells.length,
+    headings: above.slice(0, MOST_HEADINGS).map((line) => head.bytes.toString('latin1', line.start, line.end)),
+  };
+  const firstRow = last ? Math.min(afterLineEnd(head.bytes, last.end), head.bytes.length) : from;
+  return { layout, hasHeader: header !== undefined, firstRow, rows, notes };
+}

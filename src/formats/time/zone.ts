@@ -1,0 +1,69 @@
+import { badOption } from '../../common/options';
+
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
+const OFFSET = /^(?:UTC|GMT)?(?:([-+])(\d\d?)(?::?([0-5]\d))?(?::(\d\d))?)?$/i;
+const MOST_CACHED_DAYS = 100_000;
+
+export interface Zone {
+  /** Milliseconds ahead of UTC at this instant. */
+  offsetAt(instant: number): number;
+  /** The instant at which clocks show this time: the earlier of two, and for one that is skipped, an hour on. */
+  instantOf(wallTime: number): number;
+}
+
+function parseOffset(text: string): number {
+  const match = OFFSET.exec(text);
+  if (!match || Number(match[2]) > 23) return Number.NaN;
+  const [hours, minutes, seconds] = match.slice(2).map((part) => Number(part ?? 0));
+  return (match[1] === '-' ? -1000 : 1000) * (3600 * hours + 60 * minutes + seconds);
+}
+
+function namedZone(timeZone: string): Zone {
+  const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
+  const cache = new Map<number, number>();
+  // Intl takes microseconds, so it is asked once a day, and once a minute on the days when the clocks change.
+  const lookUp = (instant: number): number => {
+    let offset = cache.get(instant);
+    if (offset === undefined) {
+      if (cache.size > MOST_CACHED_DAYS) cache.clear();
+      const text = format.format(instant);
+      offset = parseOffset(text.slice(text.indexOf('GMT')));
+      cache.set(instant, offset);
+    }
+    return offset;
+  };
+  const offsetAt = (instant: number): number => {
+    const midnight = Math.floor(instant / DAY) * DAY;
+    const offset = lookUp(midnight);
+    return offset === lookUp(midnight + DAY) ? offset : lookUp(Math.floor(instant / 60_000) * 60_000);
+  };
+  let steadyDay = Number.NaN;
+  let steadyOffset = 0;
+  const instantOf = (wallTime: number): number => {
+    const day = Math.floor(wallTime / DAY);
+    if (day === steadyDay || Number.isNaN(day)) return wallTime - steadyOffset;
+    const before = lookUp((day - 1) * DAY);
+    const after = lookUp((day + 2) * DAY);
+    if (before === after) [steadyDay, steadyOffset] = [day, before];
+    const isAfter = offsetAt(wallTime - before) !== before && offsetAt(wallTime - after) === after;
+    return wallTime - (isAfter ? after : before);
+  };
+  return { offsetAt, instantOf };
+}
+
+const zones = new Map<string, Zone>();
+
+/** For a name such as `Europe/Berlin` or an offset such as `-04:00`. */
+export function zoneOf(timeZone = 'UTC'): Zone {
+  let zone = zones.get(timeZone);
+  if (zone) return zone;
+  const offset = parseOffset(timeZone);
+  try {
+    zone = Number.isNaN(offset) ? namedZone(timeZone) : { offsetAt: () => offset, instantOf: (time) => time - offset };
+  } catch {
+    throw badOption('timeZone', timeZone, "a zone such as 'Europe/Berlin' or an offset such as '-04:00'");
+  }
+  zones.set(timeZone, zone);
+  return zone;
+}
