@@ -67,3 +67,8 @@ export { type Plot, type Plotter, plot } from './plot/plot';
 export type { PlotlyFigure } from './plot/plotly';
 export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
 export type { EedigiTruth, FleetTruth, HiddenSinusTruth, PlantedFailure, PlantedGroup, PlantedPair, PlantedPeriod, ScenarioName, ScenarioTruths } from '../data-gen/truth';
+export { findCorrelations } from './signals/correlate/find-correlations';
+export { correlationMatrix } from './signals/correlate/matrix';
+export type { CorrelationOptions, MatrixOptions } from './signals/correlate/options';
+export type { RoleOptions } from './signals/roles/roles';
+export type { SentinelOptions } from './signals/sentinels/sentinels';

@@ -87,7 +87,7 @@ function chanceNote(significant: Int8Array, tests: number): string[] {
 }
 
 /** The table of findings: the significant ones first, and then the strongest. */
-export function findingsOf(groups: readonly GroupOutcome[], { signals, hasLags, across }: Layout): Frame {
+export function findingsOf(groups: readonly GroupOutcome[], { signals, hasLags, across }: Layout, earlierNotes: readonly string[]): Frame {
   const count = groups.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0);
   checkFindingCount(count);
   const { hits, tests } = joinTallies(groups);
@@ -118,7 +118,7 @@ export function findingsOf(groups: readonly GroupOutcome[], { signals, hasLags, 
     q: Column.ofNumbers(q),
     significant: Column.of({ type: 'boolean', values: significant }),
   };
-  const notes = [...setNotes, ...chanceNote(significant, tests)];
+  const notes = [...earlierNotes, ...setNotes, ...chanceNote(significant, tests)];
   if (hasLags) {
     const atEdge = Int8Array.from(fieldOf(hits, FIELD.atEdge));
     columns.lagTime = Column.ofNumbers(

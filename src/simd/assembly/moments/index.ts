@@ -81,7 +81,7 @@ export function settle(group: i32): void {
     do to++;
     while (to < count && floor(load<f64>(times + to * step) * perWidth) == index);
     // Rows without a time share the first bucket.
-    centreRows(rows, from, to, bucketAt(group, isFinite(index) ? index : -Infinity) + 8);
+    centreRows(rows, from, to, bucketAt(group, F64.isFinite(index) ? index : -Infinity) + 8);
     keepWithinBounds(group);
   }
   addPairs(group, rows, count);

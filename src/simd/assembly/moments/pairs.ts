@@ -38,7 +38,7 @@ function addLoss(lane: i32, signal: i32, raw: i32, row: i32): void {
   const value = load<f64>(centred + (signal >> 2) * panelBytes + (row << 5) + ((signal & 3) << 3));
   store<f64>(lane, load<f64>(lane, LOST_SUMS) + value, LOST_SUMS);
   store<f64>(lane, load<f64>(lane, LOST_SQUARES) + value * value, LOST_SQUARES);
-  store<i32>(lane, load<i32>(lane, LOST_ROWS) + <i32>!isNaN(load<f64>(raw + (signal << 3))), LOST_ROWS);
+  store<i32>(lane, load<i32>(lane, LOST_ROWS) + <i32>!F64.isNaN(load<f64>(raw + (signal << 3))), LOST_ROWS);
 }
 
 /** Records what one gap takes from each partner of its signal. `raw` is the address of its row. */

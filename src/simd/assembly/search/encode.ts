@@ -14,7 +14,7 @@ function laneSum(lanes: v128): f64 {
 function centre(values: i32, length: i32, facts: i32): f64 {
   const end = values + (length << 3);
   let first = load<f64>(values);
-  for (let at = values; isNaN(first) && at < end; at += 8) first = load<f64>(at);
+  for (let at = values; F64.isNaN(first) && at < end; at += 8) first = load<f64>(at);
   store<f64>(end, NaN);
   const firsts = f64x2.splat(first);
   let sums = f64x2.splat(0);

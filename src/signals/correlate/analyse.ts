@@ -1,0 +1,109 @@
+import { TsmrError } from '../../common/errors';
+import { keyIdentity } from '../../frame/key-identity';
+import type { Input } from '../../mapreduce/input';
+import { JOB_OPTION_NAMES, type JobOptions } from '../../mapreduce/job-options';
+import type { PlannedInput } from '../../mapreduce/planned-input';
+import type { FindingsOrigin } from '../evidence';
+import { listNames } from '../roles/list-names';
+import { type Roles, withRoles } from '../roles/roles';
+import { withoutSentinels } from '../sentinels/sentinels';
+import type { Codes } from '../sentinels/watch';
+import type { GatheredRequest } from './gathered';
+import { FIELD, HIT_LENGTH } from './hits';
+import type { CorrelationOptions } from './options';
+import type { GroupOutcome, Outcome } from './outcome';
+import { streamed } from './streamed';
+import { undefinedNotes } from './undefined-notes';
+
+export interface Analysis {
+  readonly groups: readonly GroupOutcome[];
+  readonly signals: readonly string[];
+  readonly notes: readonly string[];
+  readonly evidence: FindingsOrigin['evidence'];
+}
+
+// A task hands over state of the same size however long it is, so there are few of them.
+const STREAMING_TASKS_PER_WORKER = 2;
+/** Past `usual`, searching whole series is faster. It takes memory, though, so a large input streams up to `most`. */
+const STREAMED_SIGNALS = { usual: 128, most: 2500 };
+const LARGE_INPUT_BYTES = 2 ** 30;
+
+function gatheredModule(): typeof import('./gathered') {
+  return require('./gathered');
+}
+
+/** Whether the rows can be taken as they come, with no need to line them up in time. */
+function isRowWise({ maxLag, every, detrend, across }: CorrelationOptions): boolean {
+  return !maxLag && !detrend && every === undefined && across === undefined;
+}
+
+function canStream(options: CorrelationOptions): boolean {
+  return isRowWise(options) && (options.method ?? 'pearson') === 'pearson';
+}
+
+function suitsStreaming({ files, signals }: Roles, input: PlannedInput, hasReference: boolean): boolean {
+  const isLarge = input.cost > LARGE_INPUT_BYTES && input.files.length > 0;
+  return files !== 'signals' && signals.length <= STREAMED_SIGNALS[isLarge || hasReference ? 'most' : 'usual'];
+}
+
+function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOptions): void {
+  const hasDevices = by.length > 0 || files === 'devices';
+  if (across !== undefined && !hasDevices) {
+    throw new TsmrError('BAD_ARGUMENT', '`across` compares devices, but no column tells them apart. Name one with `by`.');
+  }
+  if (signals.length >= (across !== undefined || files === 'signals' ? 1 : 2)) return;
+  throw new TsmrError(
+    'BAD_DATA',
+    `A correlation needs two signals, but there is ${signals.length === 0 ? 'none' : `only ${listNames(signals)}`}. ` +
+      (signals.length === 1 && hasDevices
+        ? `To compare the devices in it, pass \`across: '${signals[0]}'\`.`
+        : 'A signal is a column of numbers; `columns` chooses them, and `tsmr head` shows how a file is read.'),
+  );
+}
+
+/** Which pairs were found, whatever their strength. */
+function decisionsIn({ groups }: Outcome): string {
+  const pairs = groups.flatMap(({ group, hits }) =>
+    Array.from({ length: hits.length / HIT_LENGTH }, (_, index) => {
+      const hit = hits.subarray(index * HIT_LENGTH);
+      return `${keyIdentity(group)} ${hit[FIELD.a]} ${hit[FIELD.b]} ${Math.sign(hit[FIELD.r])} ${hit[FIELD.lag]}`;
+    }),
+  );
+  return pairs.sort().join('\n');
+}
+
+async function analyseAs(roles: Roles, input: PlannedInput, options: CorrelationOptions, threshold: number): Promise<Analysis> {
+  checkRoles(roles, options);
+  const { method = 'pearson', maxLag = 0, reference, across, every, detrend, sentinels } = options;
+  const { signals } = roles;
+  const hasReference = reference !== undefined;
+  const jobOptions: JobOptions = Object.fromEntries(Object.entries(options).filter(([name]) => JOB_OPTION_NAMES.includes(name)));
+  const align = { every, detrend, grid: maxLag > 0 };
+  const request = (codes: Codes): GatheredRequest => ({ name: 'findCorrelations', input, roles, align, codes, across, options: jobOptions });
+  async function run(codes: Codes): Promise<Outcome & { codes: Codes }> {
+    const shape = { signals: signals.length, leads: hasReference ? 1 : signals.length, partnersFrom: 0 };
+    const streams = canStream(options) && suitsStreaming(roles, input, hasReference);
+    const outcome =
+      (streams ? await streamed(input, { roles, shape, codes }, threshold, jobOptions) : null) ??
+      (await gatheredModule().gathered(request(codes), { question: { method, maxLag, threshold, hasReference }, reference }));
+    return { ...outcome, codes };
+  }
+  const { result, notes } = await withoutSentinels({ signals, sentinels }, run, decisionsIn);
+  const { groups, codes } = result;
+  // The findings outlive this call, and with it the signal that could cancel it.
+  const later = { ...request(codes), options: { ...jobOptions, signal: undefined } };
+  return {
+    groups,
+    signals,
+    notes: [...new Set([...result.notes, ...roles.notes, ...notes, ...undefinedNotes(groups, signals)])],
+    evidence: (findings) => gatheredModule().evidenceFor(later, findings),
+  };
+}
+
+/** Each group's pairs with |r| above the threshold, by the way that suits the options and the input. */
+export function analyse(input: Input, options: CorrelationOptions, threshold: number): Promise<Analysis> {
+  const reference = options.across === undefined ? options.reference : undefined;
+  const request = { ...options, reference, timeIsOptional: isRowWise(options) };
+  const tasksPerWorker = canStream(options) ? STREAMING_TASKS_PER_WORKER : undefined;
+  return withRoles(input, request, { ...options, tasksPerWorker }, (roles, planned) => analyseAs(roles, planned, options, threshold));
+}

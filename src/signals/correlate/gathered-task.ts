@@ -1,0 +1,50 @@
+import { TsmrError } from '../../common/errors';
+import { suggest } from '../../common/suggest';
+import { reportedSpan } from '../../frame/time-scale';
+import { countPresent } from '../gaps';
+import { isFlat, MIN_PAIRS } from '../pearson';
+import type { Series } from '../series/series';
+import type { Tally } from './hits';
+import { type GroupOutcome, joinTallies } from './outcome';
+import { allPatches, type Question, simplified, tallyPatch } from './patch';
+
+export interface SeriesArgs {
+  readonly question: Question;
+  readonly reference: string | undefined;
+}
+
+/** A series that is ready to be searched, and how its tally becomes an outcome. */
+export interface Prepared {
+  readonly series: Series;
+  readonly varying: readonly number[];
+  outcomeOf(tally: Tally): GroupOutcome;
+}
+
+function withReferenceFirst(series: Series, reference: string | undefined): Series {
+  const index = reference === undefined || series.names.length === 0 ? 0 : series.names.indexOf(reference);
+  if (index < 0) {
+    throw new TsmrError('BAD_ARGUMENT', `\`reference\` is '${reference}', which is not among what is compared. ${suggest(String(reference), series.names)}`);
+  }
+  const toFront = <Item>(items: readonly Item[]): Item[] => [items[index], ...items.toSpliced(index, 1)];
+  return index === 0 ? series : { ...series, names: toFront(series.names), values: toFront(series.values) };
+}
+
+export function prepare(given: Series, reference: string | undefined): Prepared {
+  const series = withReferenceFirst(given, reference);
+  const { group, names, values } = series;
+  const varying = [...values.keys()].filter((signal) => !isFlat(values[signal]));
+  const isVarying = new Set(varying);
+  const flat = [...values.keys()].filter((signal) => !isVarying.has(signal) && countPresent(values[signal]) >= MIN_PAIRS);
+  const step = reportedSpan(series.step, series);
+  return { series, varying, outcomeOf: (tally) => ({ ...tally, group, names, flat, step }) };
+}
+
+/** The analysis of one device, in a reducer. */
+export function correlateSeries({ question: asked, reference }: SeriesArgs): (series: Series) => GroupOutcome {
+  return (given) => {
+    const { series, varying, outcomeOf } = prepare(given, reference);
+    const [{ time, values }, question] = simplified(series, asked);
+    const patches = allPatches(varying, question);
+    return outcomeOf(joinTallies(patches.map((patch) => tallyPatch(time, (signal) => values[signal], patch, question))));
+  };
+}
