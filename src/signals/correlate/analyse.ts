@@ -49,7 +49,10 @@ function suitsStreaming({ files, signals }: Roles, input: PlannedInput, hasRefer
 function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOptions): void {
   const hasDevices = by.length > 0 || files === 'devices';
   if (across !== undefined && !hasDevices) {
-    throw new TsmrError('BAD_ARGUMENT', '`across` compares devices, but no column tells them apart. Name one with `by`.');
+    throw new TsmrError(
+      'BAD_ARGUMENT',
+      '`across` compares devices, but no column tells them apart. Name one with `by`.',
+    );
   }
   if (signals.length >= (across !== undefined || files === 'signals' ? 1 : 2)) return;
   throw new TsmrError(
@@ -72,20 +75,38 @@ function decisionsIn({ groups }: Outcome): string {
   return pairs.sort().join('\n');
 }
 
-async function analyseAs(roles: Roles, input: PlannedInput, options: CorrelationOptions, threshold: number): Promise<Analysis> {
+async function analyseAs(
+  roles: Roles,
+  input: PlannedInput,
+  options: CorrelationOptions,
+  threshold: number,
+): Promise<Analysis> {
   checkRoles(roles, options);
   const { method = 'pearson', maxLag = 0, reference, across, every, detrend, sentinels } = options;
   const { signals } = roles;
   const hasReference = reference !== undefined;
-  const jobOptions: JobOptions = Object.fromEntries(Object.entries(options).filter(([name]) => JOB_OPTION_NAMES.includes(name)));
+  const jobOptions: JobOptions = Object.fromEntries(
+    Object.entries(options).filter(([name]) => JOB_OPTION_NAMES.includes(name)),
+  );
   const align = { every, detrend, grid: maxLag > 0 };
-  const request = (codes: Codes): GatheredRequest => ({ name: 'findCorrelations', input, roles, align, codes, across, options: jobOptions });
+  const request = (codes: Codes): GatheredRequest => ({
+    name: 'findCorrelations',
+    input,
+    roles,
+    align,
+    codes,
+    across,
+    options: jobOptions,
+  });
   async function run(codes: Codes): Promise<Outcome & { codes: Codes }> {
     const shape = { signals: signals.length, leads: hasReference ? 1 : signals.length, partnersFrom: 0 };
     const streams = canStream(options) && suitsStreaming(roles, input, hasReference);
     const outcome =
       (streams ? await streamed(input, { roles, shape, codes }, threshold, jobOptions) : null) ??
-      (await gatheredModule().gathered(request(codes), { question: { method, maxLag, threshold, hasReference }, reference }));
+      (await gatheredModule().gathered(request(codes), {
+        question: { method, maxLag, threshold, hasReference },
+        reference,
+      }));
     return { ...outcome, codes };
   }
   const { result, notes } = await withoutSentinels({ signals, sentinels }, run, decisionsIn);
@@ -105,5 +126,7 @@ export function analyse(input: Input, options: CorrelationOptions, threshold: nu
   const reference = options.across === undefined ? options.reference : undefined;
   const request = { ...options, reference, timeIsOptional: isRowWise(options) };
   const tasksPerWorker = canStream(options) ? STREAMING_TASKS_PER_WORKER : undefined;
-  return withRoles(input, request, { ...options, tasksPerWorker }, (roles, planned) => analyseAs(roles, planned, options, threshold));
+  return withRoles(input, request, { ...options, tasksPerWorker }, (roles, planned) =>
+    analyseAs(roles, planned, options, threshold),
+  );
 }

@@ -1,11 +1,10 @@
 import type { Frame } from '../../frame/frame';
 import type { Input } from '../../mapreduce/input';
 import { withOrigin } from '../evidence';
-import { analyse } from './analyse';
-import { findingsOf } from './findings';
-import { CORRELATION_OPTIONS, type CorrelationOptions, checkOptions } from './options';
+import type { CorrelationOptions, MatrixOptions } from './options';
 
 const DEFAULT_THRESHOLD = 0.75;
+const EVERY_PAIR = -1;
 
 /**
  * Finds the signals that move together in each device, and says which findings may be chance.
@@ -20,9 +19,28 @@ const DEFAULT_THRESHOLD = 0.75;
  * await findCorrelations('logs/', { across: 'temperature', every: '10m' });
  */
 export async function findCorrelations(input: Input, options: CorrelationOptions = {}): Promise<Frame> {
+  // Loaded on first use, so that a program or a worker that only maps and reduces starts without them.
+  const { analyse } = require('./analyse') as typeof import('./analyse');
+  const { findingsOf } = require('./findings') as typeof import('./findings');
+  const { checkOptions, CORRELATION_OPTIONS } = require('./options') as typeof import('./options');
   checkOptions('findCorrelations', options, CORRELATION_OPTIONS);
   const { across, maxLag, threshold = DEFAULT_THRESHOLD } = options;
   const { groups, signals, notes, evidence } = await analyse(input, options, threshold);
   const findings = findingsOf(groups, { signals, hasLags: Boolean(maxLag), across }, notes);
   return withOrigin(findings, { analysis: 'correlations', across, evidence });
+}
+
+/**
+ * The r of every pair of signals, as a square table for `plot.heatmap`: a column `signal` with the names, and a
+ * column for each. An undefined r is missing. Several devices give a square each, under a first column `group`.
+ *
+ * @example
+ * await correlationMatrix('logs/pump-7.csv', { method: 'spearman' });
+ */
+export async function correlationMatrix(input: Input, options: MatrixOptions = {}): Promise<Frame> {
+  const { analyse } = require('./analyse') as typeof import('./analyse');
+  const { matrixOf } = require('./matrix') as typeof import('./matrix');
+  const { checkOptions, MATRIX_OPTIONS } = require('./options') as typeof import('./options');
+  checkOptions('correlationMatrix', options, MATRIX_OPTIONS);
+  return matrixOf(await analyse(input, options, EVERY_PAIR), options.across === undefined ? 'signal' : 'device');
 }

@@ -87,7 +87,11 @@ function chanceNote(significant: Int8Array, tests: number): string[] {
 }
 
 /** The table of findings: the significant ones first, and then the strongest. */
-export function findingsOf(groups: readonly GroupOutcome[], { signals, hasLags, across }: Layout, earlierNotes: readonly string[]): Frame {
+export function findingsOf(
+  groups: readonly GroupOutcome[],
+  { signals, hasLags, across }: Layout,
+  earlierNotes: readonly string[],
+): Frame {
   const count = groups.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0);
   checkFindingCount(count);
   const { hits, tests } = joinTallies(groups);

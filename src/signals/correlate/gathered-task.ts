@@ -23,7 +23,10 @@ export interface Prepared {
 function withReferenceFirst(series: Series, reference: string | undefined): Series {
   const index = reference === undefined || series.names.length === 0 ? 0 : series.names.indexOf(reference);
   if (index < 0) {
-    throw new TsmrError('BAD_ARGUMENT', `\`reference\` is '${reference}', which is not among what is compared. ${suggest(String(reference), series.names)}`);
+    throw new TsmrError(
+      'BAD_ARGUMENT',
+      `\`reference\` is '${reference}', which is not among what is compared. ${suggest(String(reference), series.names)}`,
+    );
   }
   const toFront = <Item>(items: readonly Item[]): Item[] => [items[index], ...items.toSpliced(index, 1)];
   return index === 0 ? series : { ...series, names: toFront(series.names), values: toFront(series.values) };
@@ -34,7 +37,9 @@ export function prepare(given: Series, reference: string | undefined): Prepared 
   const { group, names, values } = series;
   const varying = [...values.keys()].filter((signal) => !isFlat(values[signal]));
   const isVarying = new Set(varying);
-  const flat = [...values.keys()].filter((signal) => !isVarying.has(signal) && countPresent(values[signal]) >= MIN_PAIRS);
+  const flat = [...values.keys()].filter(
+    (signal) => !isVarying.has(signal) && countPresent(values[signal]) >= MIN_PAIRS,
+  );
   const step = reportedSpan(series.step, series);
   return { series, varying, outcomeOf: (tally) => ({ ...tally, group, names, flat, step }) };
 }
@@ -45,6 +50,8 @@ export function correlateSeries({ question: asked, reference }: SeriesArgs): (se
     const { series, varying, outcomeOf } = prepare(given, reference);
     const [{ time, values }, question] = simplified(series, asked);
     const patches = allPatches(varying, question);
-    return outcomeOf(joinTallies(patches.map((patch) => tallyPatch(time, (signal) => values[signal], patch, question))));
+    return outcomeOf(
+      joinTallies(patches.map((patch) => tallyPatch(time, (signal) => values[signal], patch, question))),
+    );
   };
 }

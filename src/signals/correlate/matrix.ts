@@ -1,13 +1,9 @@
 import { Column } from '../../frame/column';
 import { concatFrames } from '../../frame/concat';
 import { Frame } from '../../frame/frame';
-import type { Input } from '../../mapreduce/input';
-import { analyse } from './analyse';
+import type { Analysis } from './analyse';
 import { FIELD, HIT_LENGTH } from './hits';
-import { checkOptions, MATRIX_OPTIONS, type MatrixOptions } from './options';
 import type { GroupOutcome } from './outcome';
-
-const EVERY_PAIR = -1;
 
 function freeName(name: string, taken: readonly string[]): string {
   return taken.includes(name) ? freeName(`${name}.`, taken) : name;
@@ -25,24 +21,19 @@ function squareOf({ hits }: GroupOutcome, size: number): Column[] {
   return columns.map(Column.ofNumbers);
 }
 
-/**
- * The r of every pair of signals, as a square table for `plot.heatmap`: a column `signal` with the names, and a
- * column for each. An undefined r is missing. Several devices give a square each, under a first column `group`.
- *
- * @example
- * await correlationMatrix('logs/pump-7.csv', { method: 'spearman' });
- */
-export async function correlationMatrix(input: Input, options: MatrixOptions = {}): Promise<Frame> {
-  checkOptions('correlationMatrix', options, MATRIX_OPTIONS);
-  const { groups, signals, notes } = await analyse(input, options, EVERY_PAIR);
+/** A square for each group. `heading` is that of the column of names. */
+export function matrixOf({ groups, signals, notes }: Analysis, heading: string): Frame {
   const names = groups[0]?.names ?? signals;
-  const label = freeName(options.across === undefined ? 'signal' : 'device', names);
+  const label = freeName(heading, names);
   const labels = Column.from(names);
   const header = groups.length > 1 ? [freeName('group', names), label, ...names] : [label, ...names];
   const squares = groups.map((outcome) => {
     const group = groups.length > 1 ? [Column.from([outcome.group]).repeat(names.length)] : [];
     return new Frame(header, [...group, labels, ...squareOf(outcome, names.length)]);
   });
-  const empty = new Frame(header, header.map(() => Column.from([])));
+  const empty = new Frame(
+    header,
+    header.map(() => Column.from([])),
+  );
   return concatFrames(squares.length > 0 ? squares : [empty]).withNotes(notes);
 }

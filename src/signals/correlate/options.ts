@@ -28,7 +28,15 @@ export interface CorrelationOptions extends MatrixOptions {
   readonly maxLag?: number;
 }
 
-export const MATRIX_OPTIONS: readonly string[] = [...ROLE_OPTIONS, 'method', 'every', 'across', 'detrend', 'sentinels', ...JOB_OPTION_NAMES];
+export const MATRIX_OPTIONS: readonly string[] = [
+  ...ROLE_OPTIONS,
+  'method',
+  'every',
+  'across',
+  'detrend',
+  'sentinels',
+  ...JOB_OPTION_NAMES,
+];
 export const CORRELATION_OPTIONS: readonly string[] = ['threshold', 'reference', 'maxLag', ...MATRIX_OPTIONS];
 
 export function checkOptions(caller: string, options: CorrelationOptions, known: readonly string[]): void {
@@ -38,7 +46,8 @@ export function checkOptions(caller: string, options: CorrelationOptions, known:
     throw badOption('threshold', threshold, 'a number from 0 to 1');
   }
   for (const name of ['reference', 'across'] as const) {
-    if (options[name] !== undefined && typeof options[name] !== 'string') throw badOption(name, options[name], 'one name');
+    if (options[name] !== undefined && typeof options[name] !== 'string')
+      throw badOption(name, options[name], 'one name');
   }
   checkChoice('method', options.method, METHODS);
   checkChoice('detrend', options.detrend, DETRENDS);
@@ -46,6 +55,9 @@ export function checkOptions(caller: string, options: CorrelationOptions, known:
   checkDuration('every', options.every);
   if (across !== undefined && (by === null || options.columns !== undefined)) {
     const other = by === null ? '`by: null`' : '`columns`';
-    throw new TsmrError('BAD_ARGUMENT', `\`across\` compares the devices in one signal, so it cannot go with ${other}.`);
+    throw new TsmrError(
+      'BAD_ARGUMENT',
+      `\`across\` compares the devices in one signal, so it cannot go with ${other}.`,
+    );
   }
 }
