@@ -1,7 +1,9 @@
 import { TsmrError } from '../common/errors';
 import { type Format, type ReadContext, type ReadPlan, Replan } from '../formats/format';
 import { readerOf } from '../formats/registry';
-import type { KeyVal } from '../frame/keyval';
+import { Column } from '../frame/column';
+import { Frame } from '../frame/frame';
+import { KeyVal } from '../frame/keyval';
 import type { FileStatus } from '../storage/file-system';
 import type { FileSection } from './input';
 
@@ -10,6 +12,23 @@ const MOST_REVISIONS = 200;
 
 const ignore = (): void => undefined;
 const UNHEARD: ReadContext = { task: 0, count: ignore, note: ignore, advance: ignore, skip: ignore };
+
+/** A column that cannot be read throws only when it is touched, since the job may have no use for it. */
+function keepReadable(chunk: KeyVal): KeyVal {
+  const values = chunk.valueItems;
+  if (!(values instanceof Frame)) return chunk.materialize();
+  const vectors = values.vectors.map((column) => {
+    try {
+      return column.materialize();
+    } catch (error) {
+      if (!(error instanceof TsmrError)) throw error;
+      return Column.lazy(column.type, column.length, () => {
+        throw error;
+      });
+    }
+  });
+  return KeyVal.of(chunk.keyItems?.materialize() ?? null, new Frame(values.columns, vectors, values.numRows));
+}
 
 /** Files with their format's plan, which is revised when a task finds it wrong. */
 export class PlannedFiles {
@@ -46,7 +65,7 @@ export class PlannedFiles {
     try {
       for (const piece of this.plan.pieces.filter(({ file }) => !only || file.path === only.path)) {
         for await (const chunk of readerOf(this.format).read(piece, this.plan.shared, UNHEARD)) {
-          chunks.push(chunk.slice(0, wanted).materialize());
+          chunks.push(keepReadable(chunk.slice(0, wanted)));
           wanted -= chunk.length;
           if (wanted <= 0) return chunks;
         }
