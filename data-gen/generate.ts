@@ -2,7 +2,8 @@ import { TsmrError } from '../src/common/errors';
 import { checkChoice, checkInteger, checkOptionNames } from '../src/common/options';
 import { keyval } from '../src/frame/keyval';
 import { checkOutput } from '../src/job/commit';
-import { collectJob, tasksInput } from '../src/mapreduce/submit';
+import { tasksInput } from '../src/mapreduce/planned-input';
+import { collectJob } from '../src/mapreduce/submit';
 import { localDisk } from '../src/storage/local/local-disk';
 import { joinPath, resolvePath } from '../src/storage/paths';
 import { fileSystemOf } from '../src/storage/registry';
@@ -15,6 +16,8 @@ import type { WriteArgs } from './write-task';
 const OPTIONS = ['output', 'overwrite', 'scenario', 'devices', 'rows', 'signals', 'seed', 'workers', 'signal'];
 /** More hourly rows than this would run past the year 9999. */
 const MOST = { devices: 1_000_000, rows: 50_000_000, signals: 10_000, tasks: 256 };
+/** Writing a value takes as long as parsing this many bytes. */
+const COST_OF_A_VALUE = 30;
 
 function settingsOf(name: ScenarioName, options: GenerateOptions): Settings {
   const { defaults, fewestSignals } = SCENARIOS[name];
@@ -29,14 +32,19 @@ function settingsOf(name: ScenarioName, options: GenerateOptions): Settings {
   return { devices, rows, signals, seed };
 }
 
-async function writeAll(files: FilePlan<unknown>[], args: WriteArgs, { workers, signal }: GenerateOptions): Promise<void> {
+async function writeAll(
+  files: FilePlan<unknown>[],
+  args: WriteArgs,
+  { workers, signal }: GenerateOptions,
+): Promise<void> {
+  const { devices, rows, signals } = args.settings;
   const perTask = Math.ceil(files.length / MOST.tasks);
   const batches = Array.from({ length: Math.ceil(files.length / perTask) }, (_, task) =>
     keyval(files.slice(task * perTask, (task + 1) * perTask)),
   );
   await collectJob({
     name: 'generateLogs',
-    sources: [{ input: tasksInput(batches) }],
+    sources: [tasksInput(batches, COST_OF_A_VALUE * devices * rows * (signals + 2))],
     program: { module: require.resolve('./write-task'), name: 'writeFiles', args },
     // The tasks write through this machine's view of the file system, whatever backend is configured.
     options: { workers, signal, backend: 'local' },

@@ -1,7 +1,7 @@
 import type { TaskLogic } from '../src/job/logic';
+import { fill } from '../src/storage/dfs/bytes';
 import { joinPath } from '../src/storage/paths';
 import { fileSystemOf } from '../src/storage/registry';
-import { fill } from '../src/storage/dfs/bytes';
 import type { FilePlan, Settings } from './scenario';
 import { SCENARIOS } from './scenarios';
 import type { ScenarioName } from './truth';

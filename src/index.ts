@@ -1,3 +1,15 @@
+export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
+export type {
+  EedigiTruth,
+  FleetTruth,
+  HiddenSinusTruth,
+  PlantedFailure,
+  PlantedGroup,
+  PlantedPair,
+  PlantedPeriod,
+  ScenarioName,
+  ScenarioTruths,
+} from '../data-gen/truth';
 export type { Backend } from './backends/backend';
 export { type HadoopOptions, hadoop } from './backends/hadoop/hadoop';
 export type { ClusterOptions } from './backends/remote/cluster-options';
@@ -45,6 +57,17 @@ export { type RmrSampleOptions, rmrSample } from './mapreduce/sample';
 export { incrementCounter, inputFile, rmrStr, status } from './mapreduce/task-helpers';
 export { type ToDfsOptions, toDfs } from './mapreduce/to-dfs';
 export type { MapFunction, ReduceFunction, Values } from './mapreduce/user-functions';
+export type {
+  FindingOptions,
+  HistogramOptions,
+  LineOptions,
+  PlotData,
+  PlotOptions,
+  ReportOptions,
+  ScatterOptions,
+} from './plot/options';
+export { type Plot, type Plotter, plot } from './plot/plot';
+export type { PlotlyFigure } from './plot/plotly';
 export { type CorOptions, cor, type Readings } from './signals/cor';
 export type { Method } from './signals/correlation';
 export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';

@@ -32,7 +32,14 @@ async function run(flags: GenerateOptions & OutputFlags): Promise<void> {
 
   const rounded = (r: number): number => Number(r.toFixed(3));
   const rows = [
-    { '': 'planted', device: truth.device, signal: truth.signal, follows: truth.reference, r: rounded(truth.r), verdict: '' },
+    {
+      '': 'planted',
+      device: truth.device,
+      signal: truth.signal,
+      follows: truth.reference,
+      r: rounded(truth.r),
+      verdict: '',
+    },
     ...findings.map(({ group, r, significant }, row) => ({
       '': 'found',
       device: group,

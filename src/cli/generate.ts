@@ -26,7 +26,11 @@ function truthLines(truth: ScenarioTruths[ScenarioName]): string[] {
 
 async function run(folder: string | undefined, flags: GenerateOptions & OutputFlags, command: Command): Promise<void> {
   if ((folder === undefined) === (flags.output === undefined)) command.error('error: name one output folder');
-  const logs = await generateLogs({ ...generatorOptions(flags), output: folder ?? flags.output, scenario: flags.scenario });
+  const logs = await generateLogs({
+    ...generatorOptions(flags),
+    output: folder ?? flags.output,
+    scenario: flags.scenario,
+  });
   if (flags.json) return printJson(logs);
   const { output, files, truth } = logs;
   printLine(`Wrote ${formatCount(files.length)} file${files.length === 1 ? '' : 's'} to ${printable(output)}`);
@@ -34,7 +38,9 @@ async function run(folder: string | undefined, flags: GenerateOptions & OutputFl
 }
 
 export function define(command: Command): void {
-  const scenario = new Option('--scenario <name>', 'what to plant').choices(Object.keys(SCENARIOS)).default('hidden-sinus');
+  const scenario = new Option('--scenario <name>', 'what to plant')
+    .choices(Object.keys(SCENARIOS))
+    .default('hidden-sinus');
   command.argument('[folder]', 'the same as --output').addOption(scenario);
   addJsonFlag(addGeneratorFlags(command)).action(run);
 }

@@ -1,6 +1,14 @@
 import type { Frame } from '../frame/frame';
 import type { Chart } from './chart';
-import type { FindingOptions, HistogramOptions, LineOptions, PlotData, PlotOptions, ReportOptions, ScatterOptions } from './options';
+import type {
+  FindingOptions,
+  HistogramOptions,
+  LineOptions,
+  PlotData,
+  PlotOptions,
+  ReportOptions,
+  ScatterOptions,
+} from './options';
 import type { PlotlyFigure } from './plotly';
 
 /** A figure. As the last value of a notebook cell, it shows itself. */
@@ -58,7 +66,8 @@ const kinds: Omit<Plotter, never> = {
   histogram: (data, options = {}) => drawn(draw().histogramChart(draw().frameOf(data), options)),
   heatmap: (data, options = {}) => drawn(draw().heatmapChart(draw().frameOf(data), options)),
   finding: (findings, options = {}) => drawnLater(() => draw().findingChart(findings, options)),
-  report: (findings, path, options) => (require('./report') as typeof import('./report')).writeReport(findings, path, options),
+  report: (findings, path, options) =>
+    (require('./report') as typeof import('./report')).writeReport(findings, path, options),
 };
 
 /** Charts of frames and findings: live in a notebook, with a static picture for everywhere else. */

@@ -15,11 +15,17 @@ export interface PlotlyFigure {
 
 type Encode = (values: readonly number[]) => unknown;
 
-const CONFIG = { responsive: true, displaylogo: false, showSendToCloud: false, modeBarButtonsToRemove: ['select2d', 'lasso2d'] };
+const CONFIG = {
+  responsive: true,
+  displaylogo: false,
+  showSendToCloud: false,
+  modeBarButtonsToRemove: ['select2d', 'lasso2d'],
+};
 const TRANSPARENT = 'rgba(0,0,0,0)';
 
 /** Plotly renders tags and links in its text, and TeX between dollar signs. It decodes entities after that. */
-const plain = (text: string, longest?: number): string => escapeHtml(style.label(text, longest)).replaceAll('$', '&#36;');
+const plain = (text: string, longest?: number): string =>
+  escapeHtml(style.label(text, longest)).replaceAll('$', '&#36;');
 
 /** Zero-width spaces keep apart the names that are equal once shortened, and keep `__proto__` a name. */
 function categoryNames({ categories = [] }: Axis): string[] {
@@ -72,7 +78,17 @@ function matrixTrace({ rows }: Matrix, { x, y }: Panel): object {
 function matrixValues({ rows }: Matrix): object[] {
   if (rows.length > style.FEW_NAMES) return [];
   const written = (r: number, x: number, y: number): object[] =>
-    Number.isNaN(r) ? [] : [{ x, y, text: r.toFixed(2), showarrow: false, font: { size: style.FONT_SIZE.ticks, color: style.cellInk(r) } }];
+    Number.isNaN(r)
+      ? []
+      : [
+          {
+            x,
+            y,
+            text: r.toFixed(2),
+            showarrow: false,
+            font: { size: style.FONT_SIZE.ticks, color: style.cellInk(r) },
+          },
+        ];
   return rows.flatMap((row, y) => row.flatMap((r, x) => written(r, x, y)));
 }
 
@@ -80,7 +96,14 @@ function bandShape({ range }: Band, x: Axis, id: string): object {
   const [x0, x1] = range.map((value) => position(x, value));
   const place = { xref: `x${id}`, yref: `y${id} domain`, x0, x1, y0: 0, y1: 1 };
   if (x0 === x1) return { ...place, type: 'line', line: { color: style.ALERT, width: 1.5, dash: 'dash' } };
-  return { ...place, type: 'rect', fillcolor: style.ALERT, opacity: style.OPACITY.band, line: { width: 0 }, layer: 'below' };
+  return {
+    ...place,
+    type: 'rect',
+    fillcolor: style.ALERT,
+    opacity: style.OPACITY.band,
+    line: { width: 0 },
+    layer: 'below',
+  };
 }
 
 function axisLayout(axis: Axis, vertical: boolean, labelled = true): object {
@@ -90,7 +113,8 @@ function axisLayout(axis: Axis, vertical: boolean, labelled = true): object {
     ...(categories && { categoryorder: 'array', categoryarray: categoryNames(axis) }),
     ...(categories && (vertical ? { autorange: 'reversed' } : { tickangle: -45 })),
     ...(range && { range: range.map((value) => position(axis, value)) }),
-    ...(title && labelled && { title: { text: plain(title), standoff: 8, font: { size: style.FONT_SIZE.text, color } } }),
+    ...(title &&
+      labelled && { title: { text: plain(title), standoff: 8, font: { size: style.FONT_SIZE.text, color } } }),
     showticklabels: labelled,
     ticks: '',
     tickfont: { size: style.FONT_SIZE.ticks, color },
@@ -134,8 +158,17 @@ export function plotlyFigure(chart: Chart, encode: Encode): PlotlyFigure {
     const [id, rightId] = [idOf(index), idOf(chart.panels.length + index)];
     const leader = chart.panels.findIndex((other) => other.x === x);
     const matches = leader < index && { matches: `x${idOf(leader)}` };
-    layout[`xaxis${id}`] = { ...axisLayout(x, false, labelsX(chart, panel)), domain: across, anchor: `y${id}`, ...matches };
-    layout[`yaxis${id}`] = { ...axisLayout(y, true), domain: [Math.max(0, 1 - down[1]), 1 - down[0]], anchor: `x${id}` };
+    layout[`xaxis${id}`] = {
+      ...axisLayout(x, false, labelsX(chart, panel)),
+      domain: across,
+      anchor: `y${id}`,
+      ...matches,
+    };
+    layout[`yaxis${id}`] = {
+      ...axisLayout(y, true),
+      domain: [Math.max(0, 1 - down[1]), 1 - down[0]],
+      anchor: `x${id}`,
+    };
     if (rightY) {
       const place = { overlaying: `y${id}`, anchor: `x${id}`, side: 'right', showgrid: false, tickmode: 'auto' };
       layout[`yaxis${rightId}`] = { ...axisLayout(rightY, true), ...place };

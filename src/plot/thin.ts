@@ -74,7 +74,8 @@ export function thinLine(x: Float64Array, y: Float64Array, most: number): Thinne
   const line = { x: [] as number[], y: [] as number[], count };
   rows.forEach((row, index) => {
     // A reading with a gap on both sides would vanish, so it stays joined to its neighbours.
-    const isLone = (at: number): boolean => (steps[at - 1] ?? Infinity) > widestStep && (steps[at] ?? Infinity) > widestStep;
+    const isLone = (at: number): boolean =>
+      (steps[at - 1] ?? Infinity) > widestStep && (steps[at] ?? Infinity) > widestStep;
     if (steps[index - 1] > widestStep && !isLone(index - 1) && !isLone(index)) {
       line.x.push(x[row]);
       line.y.push(NaN);

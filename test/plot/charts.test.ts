@@ -28,7 +28,10 @@ describe('plot.line', () => {
     expect(stacked.data.map(({ yaxis }) => yaxis)).toEqual(['y', 'y2']);
     expect(stacked.layout.xaxis2.matches).toBe('x');
     const overlaid = plot.line(log, { y: ['heat', 'load'] }).toPlotly();
-    expect(overlaid.data.map(({ name, yaxis }) => [name, yaxis])).toEqual([['heat', 'y'], ['load', 'y']]);
+    expect(overlaid.data.map(({ name, yaxis }) => [name, yaxis])).toEqual([
+      ['heat', 'y'],
+      ['load', 'y'],
+    ]);
   });
 
   test.each([
@@ -71,17 +74,27 @@ describe('plot.heatmap', () => {
 
   test('correlates the columns of readings, and leaves a flat one blank', () => {
     const { z } = cells({ x: [1, 2, 3, 4], down: [8, 6, 4, 2], flat: [1, 1, 1, 1] });
-    expect(z).toEqual([[1, -1, null], [-1, 1, null], [null, null, null]]);
+    expect(z).toEqual([
+      [1, -1, null],
+      [-1, 1, null],
+      [null, null, null],
+    ]);
   });
 
   test('draws a matrix as it is', () => {
-    expect(cells({ signal: ['p', 'q'], p: [1, 0.25], q: [0.25, 1] }).z).toEqual([[1, 0.25], [0.25, 1]]);
+    expect(cells({ signal: ['p', 'q'], p: [1, 0.25], q: [0.25, 1] }).z).toEqual([
+      [1, 0.25],
+      [0.25, 1],
+    ]);
   });
 
   test('puts linked findings next to each other', () => {
     const { x, z } = cells({ a: ['d1', 'd2'], b: ['d3', 'd4'], r: [0.9, -0.8] });
     expect(x.join('').split('\u200b')).toEqual(['d1', 'd3', 'd2', 'd4', '']);
-    expect([z[0], z[3]]).toEqual([[1, 0.9, null, null], [null, null, -0.8, 1]]);
+    expect([z[0], z[3]]).toEqual([
+      [1, 0.9, null, null],
+      [null, null, -0.8, 1],
+    ]);
   });
 
   test('refuses findings of several groups', () => {

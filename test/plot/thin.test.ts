@@ -3,7 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { thinDots, thinLine } from '#dist/src/plot/thin';
 
 const counting = (length) => Float64Array.from({ length }, (_, row) => row);
-const reading = fc.oneof({ weight: 20, arbitrary: fc.double({ noNaN: true, min: -1e299, max: 1e299 }) }, fc.constantFrom(NaN, Infinity));
+const reading = fc.oneof(
+  { weight: 20, arbitrary: fc.double({ noNaN: true, min: -1e299, max: 1e299 }) },
+  fc.constantFrom(NaN, Infinity),
+);
 const readings = fc.array(fc.tuple(reading, reading), { maxLength: 400, size: 'max' });
 
 describe('thinLine', () => {

@@ -41,7 +41,10 @@ export function measureOf(frame: Frame, name: string): Column {
   throw new TsmrError('BAD_ARGUMENT', `Column '${name}' holds text, so it cannot go on an axis. It can be \`by\`.`);
 }
 
-export const axisOf = (frame: Frame, name: string): Axis => ({ title: name, clock: measureOf(frame, name).type === 'time' });
+export const axisOf = (frame: Frame, name: string): Axis => ({
+  title: name,
+  clock: measureOf(frame, name).type === 'time',
+});
 
 export interface Group {
   /** Absent when the rows are not grouped. */
@@ -75,7 +78,9 @@ export function pointsEach(points: number | undefined, series: number): number {
 export function thinningNote(series: readonly Thinned[], most: number, kept: string): string | undefined {
   const total = series.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return 'There are no values to draw';
-  return series.some(({ count }) => count > most) ? `${formatCount(total)} points, thinned with ${kept} kept` : undefined;
+  return series.some(({ count }) => count > most)
+    ? `${formatCount(total)} points, thinned with ${kept} kept`
+    : undefined;
 }
 
 export function joinNotes(...notes: (string | false | null | undefined)[]): string {

@@ -42,14 +42,17 @@ function fromPairs(frame: Frame): NamedMatrix {
   const pairs = Array.from({ length: frame.numRows }, (_, row) => [String(a.get(row)), String(b.get(row))]);
   const names = linkedOrder(pairs);
   const rows = emptyMatrix(names);
-  frame.col('r').numbers().forEach((r, pair) => {
-    const [row, column] = pairs[pair].map((name) => names.indexOf(name));
-    if (!Number.isNaN(rows[row][column]) && rows[row][column] !== r) {
-      const message = `The pair '${pairs[pair].join("', '")}' has more than one r. Filter the findings to one group first.`;
-      throw new TsmrError('BAD_ARGUMENT', message);
-    }
-    rows[row][column] = rows[column][row] = r;
-  });
+  frame
+    .col('r')
+    .numbers()
+    .forEach((r, pair) => {
+      const [row, column] = pairs[pair].map((name) => names.indexOf(name));
+      if (!Number.isNaN(rows[row][column]) && rows[row][column] !== r) {
+        const message = `The pair '${pairs[pair].join("', '")}' has more than one r. Filter the findings to one group first.`;
+        throw new TsmrError('BAD_ARGUMENT', message);
+      }
+      rows[row][column] = rows[column][row] = r;
+    });
   for (let row = 0; row < names.length; row++) rows[row][row] = 1;
   return { names, rows, note: 'Pairs that are not among the findings are blank' };
 }

@@ -19,7 +19,10 @@ export function rowNumbers(length: number): Column {
 function stack(panels: readonly Panel[]): Pick<Chart, 'panels' | 'height'> {
   const height = Math.max(PANEL.alone, panels.length * (PANEL.stacked + PANEL.gap));
   const pitch = (height + PANEL.gap) / panels.length;
-  const down = (index: number): [number, number] => [index * pitch / height, ((index + 1) * pitch - PANEL.gap) / height];
+  const down = (index: number): [number, number] => [
+    (index * pitch) / height,
+    ((index + 1) * pitch - PANEL.gap) / height,
+  ];
   return { height, panels: panels.map((panel, index) => ({ ...panel, down: down(index) })) };
 }
 
@@ -53,8 +56,13 @@ export function lineChart(frame: Frame, options: LineOptions): Chart {
       : [{ x, y: {}, marks: lines.flat() }];
   const subject = signals.length > 4 ? `${signals.length} signals` : signals.join(', ');
   const subtitle = joinNotes(
-    available.length > signals.length && `The first ${signals.length} of ${available.length} signals; name others with y`,
+    available.length > signals.length &&
+      `The first ${signals.length} of ${available.length} signals; name others with y`,
     thinningNote(lines.flat(), most, 'peaks'),
   );
-  return { title: options.title ?? subject + (by.length > 0 ? ` by ${by.join(', ')}` : ''), subtitle, ...stack(panels) };
+  return {
+    title: options.title ?? subject + (by.length > 0 ? ` by ${by.join(', ')}` : ''),
+    subtitle,
+    ...stack(panels),
+  };
 }

@@ -53,7 +53,10 @@ export function changeChart(finding: Row, evidence: Evidence): Chart {
   const moment = momentText(at, panels.timelineOf(evidence).scale);
   return {
     title: `${panels.groupPrefix(finding)}${finding.a} and ${finding.b} change at ${moment}`,
-    subtitle: joinNotes(`r goes from ${panels.rText(finding.before)} to ${panels.rText(finding.after)}`, panels.verdict(finding)),
+    subtitle: joinNotes(
+      `r goes from ${panels.rText(finding.before)} to ${panels.rText(finding.after)}`,
+      panels.verdict(finding),
+    ),
     height: CONTRAST_HEIGHT,
     panels: contrastPanels(finding, evidence, [at, at], ['before', 'after']),
   };

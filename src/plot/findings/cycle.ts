@@ -68,7 +68,10 @@ export function cycleChart(finding: Row, evidence: Evidence): Chart {
         across: panels.RIGHT,
         x: { title: 'share of the period' },
         y: { title: 'without drift' },
-        marks: [panels.dotsOf(turns, levelled(time, values, period), colorAt(0)), ...sinus(mean(values) ?? 0, 1, Number)],
+        marks: [
+          panels.dotsOf(turns, levelled(time, values, period), colorAt(0)),
+          ...sinus(mean(values) ?? 0, 1, Number),
+        ],
       },
     ],
   };

@@ -21,7 +21,8 @@ const DRAWINGS: Record<FindingsOrigin['analysis'], Drawing> = {
 };
 
 export function checkedOrigin(findings: Frame): FindingsOrigin {
-  if (!(findings instanceof Frame)) throw badOption('findings', findings, 'a frame, such as `await findCorrelations(...)`');
+  if (!(findings instanceof Frame))
+    throw badOption('findings', findings, 'a frame, such as `await findCorrelations(...)`');
   const origin = originOf(findings);
   if (origin) return origin;
   throw new TsmrError(
@@ -42,7 +43,8 @@ export async function findingCharts(findings: Frame): Promise<Chart[]> {
 export async function findingChart(findings: Frame, options: FindingOptions): Promise<Chart> {
   checkOptionNames('plot.finding', options, ['row', 'title']);
   checkedOrigin(findings);
-  if (findings.numRows === 0) throw new TsmrError('BAD_ARGUMENT', 'There is no finding to plot: the frame has no rows.');
+  if (findings.numRows === 0)
+    throw new TsmrError('BAD_ARGUMENT', 'There is no finding to plot: the frame has no rows.');
   const { row = 0, title } = options;
   checkInteger('row', row, 0, findings.numRows - 1);
   const [chart] = await findingCharts(findings.slice(row, row + 1));

@@ -16,18 +16,32 @@ function subject(finding: Row): string {
 function signalPanel(finding: Row, evidence: Evidence, window: Range): Panel {
   const { time, axis } = panels.timelineOf(evidence);
   const line = panels.lineInView(time, evidence.a, undefined);
-  return { x: axis, y: { title: String(finding.a) }, marks: [{ kind: 'band', range: window }, { kind: 'line', color: colorAt(0), ...line }] };
+  return {
+    x: axis,
+    y: { title: String(finding.a) },
+    marks: [
+      { kind: 'band', range: window },
+      { kind: 'line', color: colorAt(0), ...line },
+    ],
+  };
 }
 
 /** One difference between an incident and its baseline, with the incident shaded. */
 export function incidentChart(finding: Row, evidence: Evidence, origin: FindingsOrigin): Chart {
   const window = origin.window as Range;
-  const [before, during] = [finding.baseline, finding.incident].map((value) => formatNumber(Number(value?.toPrecision(3))));
+  const [before, during] = [finding.baseline, finding.incident].map((value) =>
+    formatNumber(Number(value?.toPrecision(3))),
+  );
   return {
     title: subject(finding),
-    subtitle: joinNotes(`${evidence.b ? 'r is ' : ''}${before} in the baseline and ${during} in the incident`, panels.verdict(finding)),
+    subtitle: joinNotes(
+      `${evidence.b ? 'r is ' : ''}${before} in the baseline and ${during} in the incident`,
+      panels.verdict(finding),
+    ),
     height: evidence.b ? CONTRAST_HEIGHT : panels.FINDING_HEIGHT,
-    panels: evidence.b ? contrastPanels(finding, evidence, window, ['outside', 'incident']) : [signalPanel(finding, evidence, window)],
+    panels: evidence.b
+      ? contrastPanels(finding, evidence, window, ['outside', 'incident'])
+      : [signalPanel(finding, evidence, window)],
   };
 }
 

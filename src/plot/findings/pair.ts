@@ -33,10 +33,16 @@ export function pairChart(finding: Row, evidence: Evidence, { across }: Findings
   const [a, b] = overlap(evidence.a, evidence.b as Float64Array, lag);
   const timeline = { ...whole, time: overlap(whole.time, whole.time, lag)[0] };
 
-  const start = Math.max(0, a.findIndex((value, row) => !Number.isNaN(value + b[row])));
+  const start = Math.max(
+    0,
+    a.findIndex((value, row) => !Number.isNaN(value + b[row])),
+  );
   const end = Math.max(legibleUpTo(a, start), legibleUpTo(b, start));
   // Slow signals are shown whole, since that is where drift gives itself away.
-  const view = end - start > a.length / 10 && end - start > 3 * LEGIBLE.fewestRows ? undefined : panels.viewOf(timeline, start, end);
+  const view =
+    end - start > a.length / 10 && end - start > 3 * LEGIBLE.fewestRows
+      ? undefined
+      : panels.viewOf(timeline, start, end);
 
   const [earlier, later] = overlap(whole.time, whole.time, Math.abs(lag));
   const delay = spanText(median(later.subarray(0, 1000), (time, row) => time - earlier[row]) ?? 0, whole.scale);

@@ -29,7 +29,11 @@ export interface Signal {
 export function timelineOf({ time, a }: Evidence): Timeline {
   const values = (time ?? rowNumbers(a.length)).numbers();
   const clock = time?.type === 'time';
-  return { time: values, scale: timeScale(clock, values[0]), axis: { clock, title: clock ? undefined : time ? 'time' : 'row' } };
+  return {
+    time: values,
+    scale: timeScale(clock, values[0]),
+    axis: { clock, title: clock ? undefined : time ? 'time' : 'row' },
+  };
 }
 
 /** The rows from the first up to the second, as a range of time. */
@@ -42,7 +46,11 @@ export function lineInView(time: Float64Array, values: Float64Array, view: Range
   const [from, to] = view ? [bisectLeft(time, view[0]), bisectLeft(time, view[1]) + 1] : [0, time.length];
   const part = (start: number, end: number, most: number): Points =>
     thinLine(time.subarray(start, end), values.subarray(start, end), most);
-  const parts = [part(0, from, POINTS.outOfView), part(from, to, POINTS.inView), part(to, time.length, POINTS.outOfView)];
+  const parts = [
+    part(0, from, POINTS.outOfView),
+    part(from, to, POINTS.inView),
+    part(to, time.length, POINTS.outOfView),
+  ];
   return { x: parts.flatMap(({ x }) => x), y: parts.flatMap(({ y }) => y) };
 }
 
@@ -82,7 +90,8 @@ export const rText = (r: number | null): string => r?.toFixed(2) ?? 'undefined';
 /** Says plainly whether a finding stands out from chance. */
 export function verdict({ significant, q }: Row): string | undefined {
   if (typeof significant !== 'boolean') return undefined;
-  const level = typeof q === 'number' ? ` (q ${q < 1e-6 ? '< 1e-6' : `= ${formatNumber(Number(q.toPrecision(2)))}`})` : '';
+  const level =
+    typeof q === 'number' ? ` (q ${q < 1e-6 ? '< 1e-6' : `= ${formatNumber(Number(q.toPrecision(2)))}`})` : '';
   return (significant ? 'significant' : 'may be chance') + level;
 }
 

@@ -18,8 +18,15 @@ function dots({ x, y, color }: Dots | Line, scales: Scales): string {
     Number.isNaN(y[index]) ? [] : `M${Math.round(scales.x.at(x[index]))} ${Math.round(scales.y.at(y[index]))}h0`,
   );
   // One path is one coat of paint. Several let dense places grow darker, at far less size than an element a dot.
-  const coats = [...group(marks, (_, index) => index % 6).values()].map((coat) => element('path', { d: coat.join('') }));
-  const pen = { stroke: color, 'stroke-width': style.DOT_SIZE, 'stroke-linecap': 'round', 'stroke-opacity': `${opacity}` };
+  const coats = [...group(marks, (_, index) => index % 6).values()].map((coat) =>
+    element('path', { d: coat.join('') }),
+  );
+  const pen = {
+    stroke: color,
+    'stroke-width': style.DOT_SIZE,
+    'stroke-linecap': 'round',
+    'stroke-opacity': `${opacity}`,
+  };
   return element('g', pen, coats.join(''));
 }
 
@@ -57,7 +64,11 @@ function band({ range }: Band, { x, y }: Scales): string {
   const [from, to] = range.map((value) => x.at(Math.min(Math.max(value, x.domain[0]), x.domain[1])));
   const [bottom, top] = y.domain.map(y.at);
   if (range[0] !== range[1]) {
-    return element('path', { fill: style.ALERT, opacity: `${style.OPACITY.band}`, d: rectangle(from, top, to, bottom) });
+    return element('path', {
+      fill: style.ALERT,
+      opacity: `${style.OPACITY.band}`,
+      d: rectangle(from, top, to, bottom),
+    });
   }
   const pen = { stroke: style.ALERT, 'stroke-width': 1.5, 'stroke-dasharray': '6 5' };
   return element('line', { ...pen, x1: from, x2: from, y1: top, y2: bottom });
@@ -67,7 +78,9 @@ function colorBar({ x, y }: Scales): string {
   const left = x.at(x.domain[1]) + 16;
   const [top, bottom] = y.domain.map(y.at);
   const heightOf = (r: number): number => top + ((1 - r) / 2) * (bottom - top);
-  const stops = [1, 0, -1].map((r) => element('stop', { offset: `${(1 - r) / 2}`, 'stop-color': style.correlationColor(r) }));
+  const stops = [1, 0, -1].map((r) =>
+    element('stop', { offset: `${(1 - r) / 2}`, 'stop-color': style.correlationColor(r) }),
+  );
   return [
     element('linearGradient', { id: 'tsmr-r', x2: 0, y2: 1 }, stops.join('')),
     element('rect', { x: left, y: top, width: 12, height: bottom - top, fill: 'url(#tsmr-r)' }),
@@ -86,7 +99,11 @@ function matrix({ rows }: Matrix, scales: Scales): string {
     return element('path', { fill, d: shapes.join('') });
   });
   const values = (rows.length > style.FEW_NAMES ? [] : cells).map(({ r, row, column }) =>
-    text(r.toFixed(2), x.at(column), y.at(row), { anchor: 'middle', size: style.FONT_SIZE.ticks, color: style.cellInk(r) }),
+    text(r.toFixed(2), x.at(column), y.at(row), {
+      anchor: 'middle',
+      size: style.FONT_SIZE.ticks,
+      color: style.cellInk(r),
+    }),
   );
   return [...shades, ...values, colorBar(scales)].join('');
 }

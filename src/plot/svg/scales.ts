@@ -31,7 +31,8 @@ function domainOf(axis: Axis, marks: readonly Mark[], letter: 'x' | 'y'): Range 
   if (axis.range) return axis.range;
   const [least = 0, most = 0] = extent(marks.flatMap((mark) => reach(mark, letter)));
   if (least === most) return [least - (axis.clock ? 1000 : 1), most + (axis.clock ? 1000 : 1)];
-  const padding = letter === 'y' || marks.some(({ kind }) => kind !== 'line' && kind !== 'band') ? PADDING * (most - least) : 0;
+  const padding =
+    letter === 'y' || marks.some(({ kind }) => kind !== 'line' && kind !== 'band') ? PADDING * (most - least) : 0;
   return [least === 0 && marks[0].kind === 'bars' ? 0 : least - padding, most + padding];
 }
 

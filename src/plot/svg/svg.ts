@@ -9,25 +9,43 @@ import { type Scale, scaleOf } from './scales';
 const TICK = { size: FONT_SIZE.ticks };
 
 function gridLines(axis: Axis, { ticks }: Scale, segment: (at: number) => string): string {
-  return axis.categories ? '' : element('path', { stroke: GRID, d: ticks.map(({ at }) => segment(pixels(at))).join('') });
+  return axis.categories
+    ? ''
+    : element('path', { stroke: GRID, d: ticks.map(({ at }) => segment(pixels(at))).join('') });
 }
 
 function labelsBelow(axis: Axis, { ticks }: Scale, [left, right]: Range, bottom: number): string[] {
-  if (axis.categories) return ticks.map(({ at, lines }) => text(lines[0], at, bottom + 10, { ...TICK, anchor: 'end', turn: -45 }));
+  if (axis.categories)
+    return ticks.map(({ at, lines }) => text(lines[0], at, bottom + 10, { ...TICK, anchor: 'end', turn: -45 }));
   const depth = Math.max(1, ...ticks.map(({ lines }) => lines.length));
   return [
-    ...ticks.flatMap(({ at, lines }) => lines.map((line, row) => text(line, at, bottom + 13 * (row + 1), { ...TICK, anchor: 'middle' }))),
+    ...ticks.flatMap(({ at, lines }) =>
+      lines.map((line, row) => text(line, at, bottom + 13 * (row + 1), { ...TICK, anchor: 'middle' })),
+    ),
     text(axis.title ?? '', (left + right) / 2, bottom + 13 * depth + 19, { anchor: 'middle' }),
   ];
 }
 
 /** `side` is -1 for the left edge and 1 for the right. */
-function labelsBeside({ title = '', color }: Axis, { ticks }: Scale, edge: number, side: number, [bottom, top]: Range): string[] {
+function labelsBeside(
+  { title = '', color }: Axis,
+  { ticks }: Scale,
+  edge: number,
+  side: number,
+  [bottom, top]: Range,
+): string[] {
   const width = Math.max(0, ...ticks.map(({ lines }) => textWidth(lines[0], TICK.size)));
   const longest = Math.floor((bottom - top) / textWidth(' ', FONT_SIZE.text)) + 2;
   return [
-    ...ticks.map(({ at, lines }) => text(lines[0], edge + 6 * side, at, { ...TICK, color, anchor: side < 0 ? 'end' : 'start' })),
-    text(title, edge + side * Math.min(63, Math.max(side < 0 ? 46 : 0, width + 20)), (top + bottom) / 2, { anchor: 'middle', turn: -90, color, longest }),
+    ...ticks.map(({ at, lines }) =>
+      text(lines[0], edge + 6 * side, at, { ...TICK, color, anchor: side < 0 ? 'end' : 'start' }),
+    ),
+    text(title, edge + side * Math.min(63, Math.max(side < 0 ? 46 : 0, width + 20)), (top + bottom) / 2, {
+      anchor: 'middle',
+      turn: -90,
+      color,
+      longest,
+    }),
   ];
 }
 
@@ -38,7 +56,12 @@ function drawPanel(chart: Chart, panel: Panel, layout: Layout): string {
   const onRight = (mark: Mark): boolean => mark.kind === 'line' && Boolean(mark.onRightAxis);
   const sharingX = chart.panels.flatMap((other) => (other.x === panel.x ? other.marks : []));
   const x = scaleOf(panel.x, sharingX, 'x', [left, right]);
-  const y = scaleOf(panel.y, marks.filter((mark) => !onRight(mark)), 'y', [bottom, top]);
+  const y = scaleOf(
+    panel.y,
+    marks.filter((mark) => !onRight(mark)),
+    'y',
+    [bottom, top],
+  );
   const rightY = scaleOf(panel.rightY ?? {}, marks.filter(onRight), 'y', [bottom, top]);
   return [
     gridLines(panel.x, x, (at) => `M${at} ${pixels(top)}V${pixels(bottom)}`),
@@ -55,7 +78,14 @@ function drawLegend({ legend, left, top }: Layout): string[] {
   return legend.flatMap((entry) => {
     const y = top - LEGEND_ROW * (rows - entry.row) + 6;
     return [
-      element('rect', { x: left + entry.left, y: y - 2, width: LEGEND_SWATCH - 6, height: 4, rx: 2, fill: entry.color }),
+      element('rect', {
+        x: left + entry.left,
+        y: y - 2,
+        width: LEGEND_SWATCH - 6,
+        height: 4,
+        rx: 2,
+        fill: entry.color,
+      }),
       text(entry.name, left + entry.left + LEGEND_SWATCH, y),
     ];
   });
