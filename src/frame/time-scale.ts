@@ -47,16 +47,15 @@ function milliseconds(text: string): number {
   return rest === '' ? total : NaN;
 }
 
-/** Passes an option that was left out. */
-export function checkDuration(name: string, value: Duration | undefined): void {
+export function checkDuration(name: string, value: Duration): void {
   const size = typeof value === 'string' ? Number(value) || milliseconds(value) : value;
-  if (value === undefined || (Number.isFinite(size) && Number(size) > 0)) return;
+  if (Number.isFinite(size) && Number(size) > 0) return;
   throw badOption(name, value, "a length of time above zero, such as '30s', '10m', '1h' or '1d', or a number");
 }
 
 /** The option's value in the units of the axis. */
 export function spanOf(name: string, value: Duration, scale: TimeScale): number {
-  checkDuration(name, value ?? NaN);
+  checkDuration(name, value);
   if (!Number.isNaN(Number(value))) return Number(value) * (scale.clock ? 1000 : 1);
   if (!Number.isNaN(scale.unitMs)) return milliseconds(String(value)) / scale.unitMs;
   throw new TsmrError(

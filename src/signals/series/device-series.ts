@@ -1,0 +1,68 @@
+import { type Cell, Column } from '../../frame/column';
+import { isPlainObject } from '../../frame/column-data';
+import type { Frame } from '../../frame/frame';
+import { arrangeByGroup, groupRows } from '../../frame/group';
+import { compareKeys } from '../../frame/order';
+import { rowNumbers } from '../../frame/sort-numbers';
+import { countPresent } from '../gaps';
+import type { Roles } from '../roles/roles';
+import type { SentinelWatch } from '../sentinels/watch';
+import { align as alignTracks } from './align';
+import type { Alignment, Series, Track } from './series';
+
+interface NamedTracks {
+  readonly names: readonly string[];
+  readonly tracks: readonly Track[];
+}
+
+/** A device as text. The parts of a compound one are joined by slashes. */
+export function deviceName(device: Cell): string {
+  return isPlainObject(device) ? Object.values(device).join('/') : String(device);
+}
+
+function finite(x: Float64Array, note: (text: string) => void): Float64Array {
+  let infinities = 0;
+  for (let i = 0; i < x.length; i++) infinities += Math.abs(x[i]) === Infinity ? 1 : 0;
+  if (infinities === 0) return x;
+  note('Infinite readings were taken for missing ones.');
+  return x.map((value) => (Number.isFinite(value) ? value : NaN));
+}
+
+/** A track for each file. A signal is named after its file unless its column's name tells it apart. */
+function tracksByFile(readings: Frame, whole: Track, signals: readonly string[]): NamedTracks {
+  const labels = readings.col('file');
+  const { ids, firstRows } = groupRows(labels);
+  const { rows, offsets } = arrangeByGroup(ids, firstRows.length);
+  const files = Array.from(firstRows, (first, file) => {
+    const own = rows.subarray(offsets[file], offsets[file + 1]);
+    const pick = (x: Float64Array): Float64Array => Column.ofNumbers(x).take(own).numbers();
+    const read = whole.values.map((x, signal) => ({ signal, x: pick(x) })).filter(({ x }) => countPresent(x) > 0);
+    return { label: labels.get(first) as string, time: pick(whole.time), read };
+  }).sort((a, b) => compareKeys(a.label, b.label));
+  const uses = signals.map(() => 0);
+  for (const { read } of files) for (const { signal } of read) uses[signal]++;
+  const nameOf = (label: string, signal: number): string =>
+    signals.length === 1 ? label : uses[signal] === 1 ? signals[signal] : `${label}.${signals[signal]}`;
+  return {
+    names: files.flatMap(({ label, read }) => read.map(({ signal }) => nameOf(label, signal))),
+    tracks: files.map(({ time, read }) => ({ time, values: read.map(({ x }) => x) })),
+  };
+}
+
+/** One device's rows, as `readingsIn` lays them out, without sentinels and aligned. With no time, rows are steps. */
+export function seriesOf(
+  group: Cell,
+  readings: Frame,
+  { roles, align, watch }: { readonly roles: Roles; readonly align: Alignment; readonly watch: SentinelWatch },
+  note: (text: string) => void,
+): Series {
+  const whole = {
+    time: roles.time.length > 0 ? readings.col('time').numbers() : new Float64Array(rowNumbers(readings.numRows)),
+    values: roles.signals.map((_, signal) => watch.clean(signal, finite(readings.vectors[signal].numbers(), note))),
+  };
+  const { names, tracks } =
+    roles.files === 'signals'
+      ? tracksByFile(readings, whole, roles.signals)
+      : { names: roles.signals, tracks: [whole] };
+  return { group, names, ...alignTracks(tracks, align, roles.clock, note) };
+}
