@@ -47,15 +47,16 @@ function milliseconds(text: string): number {
   return rest === '' ? total : NaN;
 }
 
-export function checkDuration(name: string, value: Duration): void {
+/** Passes an option that was left out. */
+export function checkDuration(name: string, value: Duration | undefined): void {
   const size = typeof value === 'string' ? Number(value) || milliseconds(value) : value;
-  if (Number.isFinite(size) && Number(size) > 0) return;
+  if (value === undefined || (Number.isFinite(size) && Number(size) > 0)) return;
   throw badOption(name, value, "a length of time above zero, such as '30s', '10m', '1h' or '1d', or a number");
 }
 
 /** The option's value in the units of the axis. */
 export function spanOf(name: string, value: Duration, scale: TimeScale): number {
-  checkDuration(name, value);
+  checkDuration(name, value ?? NaN);
   if (!Number.isNaN(Number(value))) return Number(value) * (scale.clock ? 1000 : 1);
   if (!Number.isNaN(scale.unitMs)) return milliseconds(String(value)) / scale.unitMs;
   throw new TsmrError(

@@ -38,7 +38,7 @@ interface Run {
 }
 
 export function checkAlignment({ every, detrend }: Alignment): void {
-  if (every !== undefined) checkDuration('every', every);
+  checkDuration('every', every);
   checkChoice('detrend', detrend, DETRENDS);
 }
 
