@@ -1,6 +1,6 @@
 // Each compiler spells references to outer variables and imports in its own way.
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -48,7 +48,6 @@ function project(files) {
     'node_modules/esm-only/index.js': 'let calls = 0; export const stamp = () => Math.sign(++calls);',
     'node_modules/esm-only/package.json': '{ "type": "module", "exports": "./index.js" }',
   });
-  mkdirSync(join(folder, 'node_modules'), { recursive: true });
   symlinkSync(projectRoot, join(folder, 'node_modules/tsmr'));
   symlinkSync(join(modules, 'simple-statistics'), join(folder, 'node_modules/simple-statistics'));
   return folder;
@@ -68,9 +67,9 @@ test.concurrent('plain ES modules', async () => {
   await expectToWork(folder, ['main.mjs'], /at check \(.*main\.mjs:11:24\)/);
 });
 
-test.concurrent.each(['mts', 'cts'])('tsx, as .%s', async (extension) => {
+test.concurrent.each(['mts', 'ts'])('tsx, as .%s', async (extension) => {
   const folder = project({ [`main.${extension}`]: program(`./helper.${extension}`), [`helper.${extension}`]: HELPER });
-  await expectToWork(folder, [tsx, `main.${extension}`], /at check \(.*main\.[mc]ts:11:24\)/);
+  await expectToWork(folder, [tsx, `main.${extension}`], /at check \(.*main\.m?ts:11:24\)/);
 });
 
 test.concurrent('tsc to CommonJS, with source maps', async () => {

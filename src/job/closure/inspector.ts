@@ -1,5 +1,6 @@
 // JavaScript gives no access to a function's scopes, but V8's inspector does. An in-process session opens no port.
 import { type Debugger, type Runtime, Session } from 'node:inspector';
+import { fileURLToPath } from 'node:url';
 import type { Place } from './shipment';
 
 export type AnyFunction = (...args: never[]) => unknown;
@@ -96,6 +97,8 @@ export function internalsOf(target: AnyFunction): Internals {
     post('Runtime.releaseObjectGroup', { objectGroup: OBJECT_GROUP });
   }
 }
+
+export const pathOfUrl = (url: string): string => (url.startsWith('file:') ? fileURLToPath(url) : url);
 
 /** Slow for a script not met before, since the debugger then lists every script of the process. */
 export function scriptById(id: string): Script | undefined {

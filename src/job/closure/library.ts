@@ -2,8 +2,7 @@
 // modules are copied, because loading one again would repeat its side effects and lose the state it has now.
 import { builtinModules, isBuiltin } from 'node:module';
 import { join, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { scriptById } from './inspector';
+import { type AnyFunction, pathOfUrl, scriptById } from './inspector';
 import type { Address } from './shipment';
 
 const OWN_FOLDER = join(__dirname, '../../..') + sep;
@@ -74,14 +73,19 @@ export function refreshLibraries(): void {
   }
 }
 
-/** Node keeps no list of ES modules, so one is looked up through a function that it defines. */
-export function indexModuleOfScript(id: string): void {
-  const url = scriptById(id)?.url ?? '';
-  const path = url.startsWith('file:') ? fileURLToPath(url) : url;
+/** Node keeps no list of ES modules, so a function's module is looked up through the script that defines it. */
+export function addressInModule(value: AnyFunction, script: string, isTopLevel: boolean): Address | undefined {
+  const module = pathOfUrl(scriptById(script)?.url ?? '');
+  if (!isLibraryFile(module)) return undefined;
   try {
-    if (isLibraryFile(path)) indexOnce(path, () => require(path));
+    // Under tsx, `require` makes a second copy of the module, in which only the name is the same.
+    const exported = Object.entries<AnyFunction>(require(module));
+    const namesakes = isTopLevel && value.name ? exported.filter(([, other]) => other?.name === value.name) : [];
+    const [key] = exported.find(([, other]) => other === value) ?? namesakes[0] ?? [];
+    return key === undefined ? undefined : { module, keys: [key] };
   } catch {
     // `require` refuses a module with top-level await. Its functions are then copied like the user's.
+    return undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { type AnyFunction, internalsOf, type Scope } from './inspector';
-import { addressOf, indexModuleOfScript, isObject, isOwnFile, isStandardGlobal, refreshLibraries } from './library';
+import { addressInModule, addressOf, isObject, isOwnFile, isStandardGlobal, refreshLibraries } from './library';
 import type { Packed, Packer } from './packer';
 import { assignment, cannotTravel, follow, obstructed, type Trail } from './refusals';
 import type { Slot, Variable } from './shipment';
@@ -108,8 +108,8 @@ export function packFunction(packer: Packer, value: AnyFunction, trail: Trail): 
   }
   packer.userScript ??= place?.script;
   if (place && place.script !== packer.userScript && scopes.some(({ description }) => description === 'Module')) {
-    indexModuleOfScript(place.script);
-    const address = addressOf(value);
+    const isTopLevel = !scopes.some(({ description }) => description.startsWith('Closure'));
+    const address = addressInModule(value, place.script, isTopLevel);
     if (address) return { kind: 'library', ...address };
   }
   const syntax = readSyntax(value, trail);

@@ -1,18 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { SourceMap, type SourceMapping } from 'node:module';
 import { isAbsolute } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { type Script, scriptById } from './inspector';
+import { pathToFileURL } from 'node:url';
+import { pathOfUrl, type Script, scriptById } from './inspector';
 import { SCRIPT_PREFIX } from './shipment';
 
 const SHIPPED_FRAME = new RegExp(`${SCRIPT_PREFIX}(\\d+):(\\d+):(\\d+)`, 'g');
 
-const asPath = (url: string): string => (url.startsWith('file:') ? fileURLToPath(url) : url);
-
 /** The map of a script, and the address that the names of its sources are relative to. */
 function sourceMapOf({ url, sourceMapURL }: Script): { map: SourceMap; base: URL | null } | null {
   if (!sourceMapURL) return null;
-  const script = isAbsolute(asPath(url)) ? pathToFileURL(asPath(url)) : null;
+  const script = isAbsolute(pathOfUrl(url)) ? pathToFileURL(pathOfUrl(url)) : null;
   if (sourceMapURL.startsWith('data:')) {
     const json = Buffer.from(sourceMapURL.slice(sourceMapURL.indexOf(',') + 1), 'base64').toString();
     return { map: new SourceMap(JSON.parse(json)), base: script };
@@ -22,12 +20,12 @@ function sourceMapOf({ url, sourceMapURL }: Script): { map: SourceMap; base: URL
 }
 
 /** `file:line:column` in the text that the user wrote, for a position in what was compiled from it. */
-export function originalPosition(script: Script, line: number, column: number): string {
+function originalPosition(script: Script, line: number, column: number): string {
   const found = sourceMapOf(script);
   const entry: Partial<SourceMapping> = found?.map.findEntry(line - 1, column - 1) ?? {};
   const { originalSource, originalLine = 0, originalColumn = 0 } = entry;
-  if (originalSource === undefined) return `${asPath(script.url)}:${line}:${column}`;
-  const file = found?.base ? asPath(new URL(originalSource, found.base).href) : script.url;
+  if (originalSource === undefined) return `${pathOfUrl(script.url)}:${line}:${column}`;
+  const file = found?.base ? pathOfUrl(new URL(originalSource, found.base).href) : script.url;
   return `${file}:${originalLine + 1}:${originalColumn + 1}`;
 }
 
