@@ -1,0 +1,162 @@
+import ts from '@tslab/typescript-for-tslab';
+
+/** The name under which compiled code reaches its `CellRuntime`. */
+export const RUNTIME = 'ǂcell';
+
+export interface CellRuntime {
+  import(specifier: string): Promise<unknown>;
+  /** The end, in the cell's text, of the last statement that ran to completion. */
+  reached: number;
+}
+
+export interface CompiledCell {
+  /** An async generator function that yields wherever the cell awaits, and returns the cell's value. */
+  readonly code: string;
+  /** What the cell declares. The code only assigns to these, so that they outlive it and can be declared again. */
+  readonly names: readonly string[];
+}
+
+const { factory } = ts;
+const runtime = (member: keyof CellRuntime): ts.Expression =>
+  factory.createPropertyAccessExpression(factory.createIdentifier(RUNTIME), member);
+
+const pause = (value: ts.Expression): ts.Expression =>
+  factory.createParenthesizedExpression(factory.createYieldExpression(undefined, value));
+
+const load = (specifier: ts.Expression): ts.Expression =>
+  factory.createCallExpression(runtime('import'), undefined, [specifier]);
+
+/** What a declaration binds, as the left side of an assignment. Adds each name to `names`. */
+function assignmentTarget(binding: ts.BindingName, names: Set<string>): ts.Expression {
+  if (ts.isIdentifier(binding)) {
+    names.add(binding.text);
+    return binding;
+  }
+  const inner = ({ name, initializer }: ts.BindingElement): ts.Expression =>
+    initializer ? factory.createAssignment(assignmentTarget(name, names), initializer) : assignmentTarget(name, names);
+  if (ts.isArrayBindingPattern(binding)) {
+    const items = binding.elements.map((item) => {
+      if (ts.isOmittedExpression(item)) return item;
+      return item.dotDotDotToken ? factory.createSpreadElement(inner(item)) : inner(item);
+    });
+    return factory.createArrayLiteralExpression(items);
+  }
+  const members = binding.elements.map((member) =>
+    member.dotDotDotToken
+      ? factory.createSpreadAssignment(inner(member))
+      : factory.createPropertyAssignment(member.propertyName ?? (member.name as ts.Identifier), inner(member)),
+  );
+  return factory.createObjectLiteralExpression(members);
+}
+
+/** Works on JavaScript: by now TypeScript has removed the types, and the imports that were only types. */
+function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.TransformationContext): ts.SourceFile {
+  const assign = (name: ts.BindingName, value: ts.Expression): ts.Expression =>
+    factory.createParenthesizedExpression(factory.createAssignment(assignmentTarget(name, names), value));
+
+  const assignAll = ({ declarations }: ts.VariableDeclarationList): ts.Expression =>
+    factory.createCommaListExpression(
+      declarations.map(({ name, initializer }) =>
+        assign(visit(name) as ts.BindingName, initializer ? expression(initializer) : factory.createVoidZero()),
+      ),
+    );
+
+  // Inside a function, `import()` becomes `require()`, which travels to the workers with it.
+  function visitInFunction(node: ts.Node): ts.Node {
+    const visited = ts.visitEachChild(node, visitInFunction, context);
+    if (!ts.isCallExpression(visited) || visited.expression.kind !== ts.SyntaxKind.ImportKeyword) return visited;
+    const required = factory.createCallExpression(factory.createIdentifier('require'), undefined, visited.arguments);
+    const asModule = factory.createIdentifier('(async (loaded) => ({ default: loaded, ...loaded }))');
+    return factory.createCallExpression(asModule, undefined, [required]);
+  }
+
+  function visit(node: ts.Node): ts.Node {
+    if (ts.isFunctionLike(node) || ts.isClassLike(node)) return visitInFunction(node);
+    if (ts.isAwaitExpression(node)) return pause(expression(node.expression));
+    if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) {
+      return load(expression(node.arguments[0]));
+    }
+    return ts.visitEachChild(node, visit, context);
+  }
+  const expression = (node: ts.Expression): ts.Expression => visit(node) as ts.Expression;
+
+  function importAll({ importClause, moduleSpecifier }: ts.ImportDeclaration): ts.Expression {
+    const { name, namedBindings } = importClause ?? {};
+    const loaded = pause(load(moduleSpecifier));
+    const whole = namedBindings && ts.isNamespaceImport(namedBindings) ? assign(namedBindings.name, loaded) : loaded;
+    const members = namedBindings && ts.isNamedImports(namedBindings) ? namedBindings.elements : [];
+    const elements = members.map((member) => factory.createBindingElement(undefined, member.propertyName, member.name));
+    if (name) elements.push(factory.createBindingElement(undefined, 'default', name));
+    return assign(factory.createObjectBindingPattern(elements), whole);
+  }
+
+  function asAssignment(node: ts.Statement): ts.Expression | undefined {
+    if (ts.isImportDeclaration(node)) return importAll(node);
+    if (ts.isVariableStatement(node)) return assignAll(node.declarationList);
+    if (ts.isFunctionDeclaration(node) && node.name) {
+      const { asteriskToken, parameters, body, modifiers } = visitInFunction(node) as typeof node;
+      const async = modifiers?.filter(({ kind }) => kind === ts.SyntaxKind.AsyncKeyword) as ts.Modifier[];
+      const [none, block] = [undefined, body as ts.Block];
+      return assign(
+        node.name,
+        factory.createFunctionExpression(async, asteriskToken, none, none, parameters, none, block),
+      );
+    }
+    if (!ts.isClassDeclaration(node) || !node.name) return undefined;
+    const { name, heritageClauses, members } = visitInFunction(node) as typeof node;
+    return assign(node.name, factory.createClassExpression(undefined, name, undefined, heritageClauses, members));
+  }
+
+  const statements = file.statements.filter((node) => !ts.isExportDeclaration(node) && !ts.isEmptyStatement(node));
+  const hoisted: ts.Statement[] = [];
+  const body: ts.Statement[] = [];
+  for (const node of statements) {
+    const assignment = asAssignment(node);
+    if (assignment && (ts.isFunctionDeclaration(node) || ts.isImportDeclaration(node))) {
+      hoisted.push(factory.createExpressionStatement(assignment));
+    } else if (node === statements.at(-1) && isResult(node)) {
+      body.push(factory.createReturnStatement(expression(node.expression)));
+    } else {
+      body.push(assignment ? factory.createExpressionStatement(assignment) : (visit(node) as ts.Statement));
+    }
+    const end = factory.createNumericLiteral(Math.max(0, ts.getOriginalNode(node).end));
+    body.push(factory.createExpressionStatement(factory.createAssignment(runtime('reached'), end)));
+  }
+  const cell = factory.createFunctionExpression(
+    [factory.createModifier(ts.SyntaxKind.AsyncKeyword)],
+    factory.createToken(ts.SyntaxKind.AsteriskToken),
+    undefined,
+    undefined,
+    [factory.createParameterDeclaration(undefined, undefined, RUNTIME)],
+    undefined,
+    factory.createBlock([...hoisted, ...body], true),
+  );
+  return factory.updateSourceFile(file, [factory.createExpressionStatement(cell)]);
+}
+
+/** As in IPython, an assignment has no value to show. */
+function isResult(node: ts.Statement): node is ts.ExpressionStatement {
+  if (!ts.isExpressionStatement(node) || !ts.isExpressionStatement(ts.getOriginalNode(node))) return false;
+  const kind = ts.isBinaryExpression(node.expression) ? node.expression.operatorToken.kind : ts.SyntaxKind.Unknown;
+  return kind < ts.SyntaxKind.FirstAssignment || kind > ts.SyntaxKind.LastAssignment;
+}
+
+/** `name` is what stack frames call the cell. */
+export function compileCell(source: string, name: string): CompiledCell {
+  const names = new Set<string>();
+  const { outputText, sourceMapText = '' } = ts.transpileModule(source, {
+    compilerOptions: {
+      target: ts.ScriptTarget.ES2022,
+      module: ts.ModuleKind.ESNext,
+      moduleDetection: ts.ModuleDetectionKind.Force,
+      // An import that this cell does not use is still there for the next.
+      verbatimModuleSyntax: true,
+      removeComments: true,
+      sourceMap: true,
+    },
+    transformers: { after: [(context) => (file) => rewrite(file, names, context)] },
+  });
+  const map = Buffer.from(JSON.stringify({ ...JSON.parse(sourceMapText), sources: [name] })).toString('base64');
+  const code = outputText.replace(/\/\/# sourceMappingURL=.*\s*$/, '');
+  return { code: `${code}//# sourceMappingURL=data:application/json;base64,${map}`, names: [...names] };
+}

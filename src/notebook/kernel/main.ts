@@ -1,0 +1,26 @@
+// Jupyter runs this file, with the path of a connection file.
+import { onInterrupt } from './interrupts';
+import type { Kernel } from './kernel';
+import { listen } from './wire';
+
+const PARENT_CHECK_MS = 1000;
+
+async function main(connectionFile: string): Promise<void> {
+  // The thread starts while TypeScript loads.
+  const interruptible = onInterrupt(() => kernel.interrupt());
+  const kernel: Kernel = new (require('./kernel').Kernel)();
+  await interruptible;
+
+  const parent = process.ppid;
+  // Jupyter sets this unless the kernel is meant to outlive it.
+  if (process.env.JPY_PARENT_PID) setInterval(() => process.ppid === parent || kernel.shutDown(), PARENT_CHECK_MS);
+  process.on('SIGTERM', () => kernel.shutDown());
+  process.on('uncaughtException', (error) => kernel.reportStray(error));
+  process.on('unhandledRejection', (error) => kernel.reportStray(error));
+  await listen(connectionFile, (request, channel) => kernel.receive(request, channel));
+}
+
+main(process.argv[2]).catch((error) => {
+  console.error(error);
+  process.exit(1);
+});

@@ -1,0 +1,64 @@
+// tslab's converter is not public, and that is why tslab's version is pinned. It takes no options, so it is handed
+// a TypeScript that sets up the compiler as this kernel needs it.
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import ts from '@tslab/typescript-for-tslab';
+
+export const API_TYPES = join(__dirname, '../../index.d.ts');
+
+const OPTIONS: ts.CompilerOptions = {
+  paths: {
+    tsmr: [API_TYPES],
+    'simple-statistics': [join(dirname(require.resolve('simple-statistics')), '../index.d.ts')],
+  },
+  typeRoots: [join(require.resolve('@types/node/package.json'), '../..')],
+  types: ['node'],
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  checkJs: false,
+};
+
+/** The files, in memory, of the current cell and of earlier cells' declarations. */
+const isNotebookFile = (path: string): boolean => ['__tslab__.ts', '__prev__.d.ts'].includes(basename(path));
+
+const modifiedAt = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+
+const userFiles = new Map<string, { time: number | undefined; notify: ts.FileWatcherCallback }>();
+
+/**
+ * Nothing on disk is watched: tslab fails for good when a watched folder changes, and the folder may hold a million
+ * logs. A cell's imports are resolved afresh, and the files that it imported are looked at before each use.
+ */
+function createWatchCompilerHost(files: string[], given: ts.CompilerOptions, system: ts.System): object {
+  const options = { ...given, ...OPTIONS };
+  const ignore = (): void => undefined;
+  const host = ts.createWatchCompilerHost(files, options, system, undefined, ignore, ignore);
+  const { watchFile } = host;
+  host.watchDirectory = () => ({ close: ignore });
+  host.watchFile = (path, notify) => {
+    if (isNotebookFile(path)) return watchFile(path, notify);
+    if (!path.endsWith('.d.ts')) userFiles.set(path, { time: modifiedAt(path), notify });
+    return { close: () => userFiles.delete(path) };
+  };
+  host.resolveModuleNameLiterals = (literals, file) =>
+    literals.map(({ text }) => ts.resolveModuleName(text, file, options, host));
+  host.hasInvalidatedResolutions = isNotebookFile;
+  return host;
+}
+
+export function noticeEdits(): void {
+  for (const [path, file] of userFiles) {
+    const time = modifiedAt(path);
+    if (time === file.time) continue;
+    file.time = time;
+    file.notify(path, time === undefined ? ts.FileWatcherEventKind.Deleted : ts.FileWatcherEventKind.Changed);
+  }
+}
+
+const typescript = require.cache[require.resolve('@tslab/typescript-for-tslab')] as NodeJS.Module;
+typescript.exports = Object.create(typescript.exports, {
+  __esModule: { value: true },
+  default: { value: typescript.exports },
+  createWatchCompilerHost: { value: createWatchCompilerHost },
+});
+
+export const tslab: typeof import('tslab/dist/converter') = require('tslab/dist/converter');
