@@ -61,14 +61,16 @@ body { font: 14px/1.5 ${FONT}; max-width: 960px; margin: 32px auto; padding: 0 1
   background: light-dark(#fff, #14171c); color: light-dark(#222933, #d5dae1) }
 h1 { font-size: 24px; margin-bottom: 4px }
 h2 { font-size: 17px; margin-top: 32px }
+table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
+th, td { padding: 4px 8px; border-bottom: 1px solid #808a9930 }
 .tsmr-plot { margin: 20px 0; padding: 8px; border: 1px solid #808a9940; border-radius: 8px }`;
 
-/** A page that needs no other file, and is barred from the network. `body` is markup already. */
-export function pageHtml(title: string, body: string): string {
+/** A page that needs no other file, and is barred from the network. `body` and `head` are markup already. */
+export function pageHtml(title: string, body: string, head = ''): string {
   return `<!doctype html>
 <html lang="en">
 <head>
-<meta charset="utf-8">
+<meta charset="utf-8">${head}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${escapeHtml(label(title, 200))}</title>

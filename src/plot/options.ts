@@ -47,6 +47,6 @@ export interface FindingOptions extends PlotOptions {
 export interface ReportOptions extends PlotOptions {
   /** How many of the first findings get a plot. 20 by default. */
   readonly plots?: number;
-  /** Replaces a file that exists. */
+  /** Replaces any file that exists. Without it, only an earlier report is replaced. */
   readonly overwrite?: boolean;
 }

@@ -16,7 +16,7 @@ function rowsOf(text, separator = ',') {
 }
 
 const readRows = (path, separator?) => rowsOf(readFileSync(path, 'utf8'), separator);
-const numbers = (rows, name) => Array.from(rows, (row: any) => (row?.[name] ? Number(row[name]) : NaN));
+const numbers = (rows, name) => Array.from(rows, (row) => (row?.[name] ? Number(row[name]) : NaN));
 
 function r(x, y) {
   const complete = x.map((value, index) => [value, y[index]]).filter((pair) => pair.every(Number.isFinite));
@@ -85,8 +85,8 @@ describe('eedigi', () => {
 
 describe('fleet', () => {
   const START = Date.UTC(2024, 2, 1);
-  let truth;
-  let rows;
+  let truth = null;
+  let rows = [];
   const byStep = {};
   const signal = (device, name) => numbers(byStep[device], name);
   const stepOf = (time) => Math.floor((new Date(time).getTime() - START) / (1000 * truth.step));

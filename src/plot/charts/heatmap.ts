@@ -61,6 +61,9 @@ function fromPairs(frame: Frame): NamedMatrix {
 function fromMatrix(frame: Frame): NamedMatrix | null {
   const names = frame.columns.slice(-frame.numRows);
   const labels = frame.vectors.at(-frame.numRows - 1);
+  if (frame.columns[0] === 'group' && frame.columns[1] === 'signal' && frame.numRows > frame.columns.length - 2) {
+    throw new TsmrError('BAD_ARGUMENT', 'These are the matrices of several devices. Filter them to one `group` first.');
+  }
   if (!labels || frame.numRows === 0 || !names.every((name, row) => labels.get(row) === name)) return null;
   const rows = emptyMatrix(names).map((cells, row) => cells.map((_, at) => frame.col(names[at]).get(row) ?? NaN));
   return { names, rows };

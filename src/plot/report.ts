@@ -1,0 +1,64 @@
+import { checkChoice, checkInteger, checkOptionNames } from '../common/options';
+import { formatCount } from '../common/units';
+import type { Frame } from '../frame/frame';
+import { AMBER, chanceWarning, faint, htmlTable, safe } from '../frame/html-table';
+import { chunksOf, gather } from '../storage/dfs/bytes';
+import { resolvePath } from '../storage/paths';
+import { fileSystemOf } from '../storage/registry';
+import { DrawnPlot } from './drawn-plot';
+import { checkedOrigin, findingCharts } from './findings/findings';
+import { pageHtml } from './html';
+import type { ReportOptions } from './options';
+import { saveText } from './save';
+
+const MOST = { plots: 200, rows: 1000, tableHeight: '26em' };
+const MARK = '<meta name="generator" content="tsmr report">';
+
+const GLOSSARY: Readonly<Record<string, string>> = {
+  lag: 'the steps by which a leads b',
+  nEff: 'how many independent readings the n pairs are worth',
+  q: 'the share of chance findings to expect among those at least this strong, allowing for all that was tried',
+};
+
+/** Running a report again is the usual thing to do, so an earlier one needs no `overwrite`. Any other file does. */
+async function isReport(path: string): Promise<boolean> {
+  const file = await fileSystemOf(path).status(path);
+  return file !== null && !file.isFolder && (await gather(chunksOf(file, 0, 512))).includes(MARK);
+}
+
+function summary(findings: Frame): string {
+  const { numRows } = findings;
+  if (numRows === 0) return '<p>Nothing was found.</p>';
+  const warning = chanceWarning(findings);
+  const count = `${formatCount(numRows)} finding${numRows === 1 ? '' : 's'}.`;
+  return `<p>${count} ${warning && `<span style="color:${AMBER}">${warning}</span>`}</p>`;
+}
+
+function table(findings: Frame): string {
+  if (findings.numRows === 0) return '';
+  const terms = Object.entries(GLOSSARY).filter(([name]) => findings.columns.includes(name));
+  const heading = findings.numRows > MOST.rows ? `The first ${formatCount(MOST.rows)} findings` : 'Findings';
+  const rows = htmlTable(findings.slice(0, MOST.rows), { maxRows: MOST.rows });
+  const glossary = faint(terms.map(([name, meaning]) => `<b>${name}</b> is ${meaning}.`).join(' '));
+  return `<h2>${heading}</h2><div style="max-height:${MOST.tableHeight};overflow:auto">${rows}</div><p>${glossary}</p>`;
+}
+
+export async function writeReport(findings: Frame, userPath: string, options: ReportOptions = {}): Promise<string> {
+  checkOptionNames('plot.report', options, ['title', 'plots', 'overwrite']);
+  checkInteger('plots', options.plots, 0, MOST.plots);
+  checkChoice('overwrite', options.overwrite, [true, false]);
+  checkedOrigin(findings);
+  const path = resolvePath(userPath);
+  const title = String(options.title ?? 'Findings');
+  const charts = await findingCharts(findings.slice(0, options.plots ?? 20));
+  const plotsHeading = charts.length < findings.numRows ? `Plots of the first ${charts.length}` : 'Plots';
+  const body = [
+    `<h1>${safe(title)}</h1>`,
+    summary(findings),
+    findings.notes.length > 0 ? `<ul>${findings.notes.map((note) => `<li>${faint(safe(note))}</li>`).join('')}</ul>` : '',
+    table(findings),
+    charts.length > 0 ? `<h2>${plotsHeading}</h2>` : '',
+    ...charts.map((chart) => new DrawnPlot(chart).toHtmlFragment()),
+  ];
+  return saveText(path, pageHtml(title, body.join('\n'), MARK), options.overwrite ?? (await isReport(path)));
+}
