@@ -46,26 +46,19 @@ export interface Plotter {
   report(findings: Frame, path: string, options?: ReportOptions): Promise<string>;
 }
 
-const DISPLAY = Symbol.for('Jupyter.display');
-
 const draw = (): typeof import('./draw') => require('./draw');
 const drawn = (chart: Chart): Plot => new (draw().DrawnPlot)(chart);
 
-/** A cell that ends in this promise shows the plot, even without `await`. */
-function drawnLater(chart: () => Promise<Chart>): Promise<Plot> {
-  const pending = (async (): Promise<Plot> => drawn(await chart()))();
-  return Object.assign(pending, { [DISPLAY]: async () => Reflect.get(await pending, DISPLAY).call(await pending) });
+async function suitable(data: PlotData, options: LineOptions & FindingOptions = {}): Promise<Plot> {
+  return drawn(await draw().suitableChart(draw().frameOf(data), options));
 }
-
-const suitable = (data: PlotData, options: LineOptions & FindingOptions = {}): Promise<Plot> =>
-  drawnLater(() => draw().suitableChart(draw().frameOf(data), options));
 
 const kinds: Omit<Plotter, never> = {
   line: (data, options = {}) => drawn(draw().lineChart(draw().frameOf(data), options)),
   scatter: (data, options = {}) => drawn(draw().scatterChart(draw().frameOf(data), options)),
   histogram: (data, options = {}) => drawn(draw().histogramChart(draw().frameOf(data), options)),
   heatmap: (data, options = {}) => drawn(draw().heatmapChart(draw().frameOf(data), options)),
-  finding: (findings, options = {}) => drawnLater(() => draw().findingChart(findings, options)),
+  finding: async (findings, options = {}) => drawn(await draw().findingChart(findings, options)),
   report: (findings, path, options) =>
     (require('./report') as typeof import('./report')).writeReport(findings, path, options),
 };

@@ -55,7 +55,9 @@ export async function writeReport(findings: Frame, userPath: string, options: Re
   const body = [
     `<h1>${safe(title)}</h1>`,
     summary(findings),
-    findings.notes.length > 0 ? `<ul>${findings.notes.map((note) => `<li>${faint(safe(note))}</li>`).join('')}</ul>` : '',
+    findings.notes.length > 0
+      ? `<ul>${findings.notes.map((note) => `<li>${faint(safe(note))}</li>`).join('')}</ul>`
+      : '',
     table(findings),
     charts.length > 0 ? `<h2>${plotsHeading}</h2>` : '',
     ...charts.map((chart) => new DrawnPlot(chart).toHtmlFragment()),

@@ -126,10 +126,6 @@ describe('any plot', () => {
     expect(plot.line(log).toPlotly().config.showSendToCloud).toBe(false);
   });
 
-  test('shows in a cell without await', async () => {
-    expect((await bundleOf(plot(log)))['text/plain']).toBe('Plot: heat, load');
-  });
-
   test('is saved as a picture or a page, but not over a file', async () => {
     const [figure, folder] = [plot.line(log), scratchFolder()];
     expect(readFileSync(await figure.save(join(folder, 'a.svg')), 'utf8')).toBe(figure.toSvg());
