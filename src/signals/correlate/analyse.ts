@@ -111,13 +111,11 @@ async function analyseAs(
   }
   const { result, notes } = await withoutSentinels({ signals, sentinels }, run, decisionsIn);
   const { groups, codes } = result;
-  // The findings outlive this call, and with it the signal that could cancel it.
-  const later = { ...request(codes), options: { ...jobOptions, signal: undefined } };
   return {
     groups,
     signals,
     notes: [...new Set([...result.notes, ...roles.notes, ...notes, ...undefinedNotes(groups, signals)])],
-    evidence: (findings) => gatheredModule().evidenceFor(later, findings),
+    evidence: (findings) => gatheredModule().evidenceFor(request(codes), findings),
   };
 }
 

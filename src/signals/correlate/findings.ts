@@ -4,13 +4,11 @@ import { DictionaryBuilder } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
 import { orderOfNumbers } from '../../frame/sort-numbers';
 import { listNames } from '../roles/list-names';
-import { benjaminiHochberg } from '../significance/p-values';
+import { benjaminiHochberg, FALSE_DISCOVERY_RATE } from '../significance/p-values';
 import { connectedSets } from './device-groups';
 import { checkFindingCount, FIELD, HIT_LENGTH } from './hits';
 import { type GroupOutcome, joinTallies } from './outcome';
 
-/** The share of significant findings that may be chance, on average. */
-const FALSE_DISCOVERY_RATE = 0.05;
 /** Strengths that differ by rounding alone are ties, so that the order does not depend on the plan. */
 const STRENGTH_STEPS = 2 ** 30;
 const MOST_LISTED_SETS = 5;

@@ -6,7 +6,7 @@ import type { PlannedInput } from '../../mapreduce/planned-input';
 import { collectJob } from '../../mapreduce/submit';
 import { Accumulator } from '../moments/accumulator';
 import { rowsIn } from '../moments/summary';
-import { type MomentsArgs, momentsProgram, type TaskMoments } from '../moments/task';
+import { type MomentsArgs, momentsProgram, type TaskMoments, unpack } from '../moments/task';
 import { MIN_PAIRS } from '../pearson';
 import { addSignificance, type Hits, tallyOf } from './hits';
 import type { GroupOutcome, Outcome } from './outcome';
@@ -30,8 +30,10 @@ function savedPart({ task, index }: Part): Float64Array {
 async function readMoments(input: PlannedInput, args: MomentsArgs, options: JobOptions): Promise<Pass | null> {
   const program = momentsProgram(args);
   const { batches, summary } = await collectJob({ name: 'findCorrelations', sources: [input], program, options });
-  const tasks = batches.flatMap((batch): (TaskMoments | false)[] => batch.values);
-  return tasks.every((task) => task !== false) ? { tasks, notes: summary.notes } : null;
+  const accumulator = new Accumulator(args.shape, 'rows');
+  const tasks = batches.map((batch) => unpack(batch.values, accumulator));
+  accumulator.release();
+  return tasks.every((task) => task !== null) ? { tasks, notes: summary.notes } : null;
 }
 
 /** In key order, each with its parts in input order. */

@@ -1,11 +1,8 @@
 import { formatCount } from '../../common/units';
 import { MIN_PAIRS } from '../pearson';
 import { listNames } from '../roles/list-names';
+import { deviceName } from '../series/device-series';
 import type { GroupOutcome } from './outcome';
-
-function labelOf({ group }: GroupOutcome): string {
-  return group?.constructor === Object ? Object.values(group).join(' ') : String(group);
-}
 
 function flatNotes(groups: readonly GroupOutcome[], signals: readonly string[]): string[] {
   const flatIn = new Map<string, GroupOutcome[]>();
@@ -19,7 +16,7 @@ function flatNotes(groups: readonly GroupOutcome[], signals: readonly string[]):
   }
   const always = [...flatIn].filter(([, where]) => where.length === groups.length).map(([name]) => name);
   const sometimes = [...flatIn].filter(([, where]) => where.length < groups.length);
-  const devices = [...new Set(sometimes.flatMap(([, where]) => where))].map(labelOf);
+  const devices = [...new Set(sometimes.flatMap(([, where]) => where))].map(({ group }) => deviceName(group));
   const reason = 'No correlation is defined for a flat signal, one that is constant:';
   return [
     ...(always.length > 0 ? [`${reason} ${listNames(always)}.`] : []),

@@ -1,3 +1,4 @@
+import { totalLength } from '../../frame/concat';
 import { instantiate, type KernelMemory } from '../../simd/loader';
 import { HEADER_BYTES, Summary } from './summary';
 
@@ -115,20 +116,29 @@ export class Accumulator {
     return new Summary(this.shape, ...this.partsOf(group), this.kernels.bucketBytes());
   }
 
-  /** The groups one after another, in a form for `merge`. Group `i` is from `offsets[i]` up to `offsets[i + 1]`. */
-  save(groups: readonly number[]): { saved: Float64Array; offsets: Float64Array } {
-    const offsets = new Float64Array(groups.length + 1);
-    for (const [index, group] of groups.entries()) {
-      const [records, buckets] = this.partsOf(group);
-      offsets[index + 1] = offsets[index] + records.length + buckets.length;
+  /** The groups one after another, in a form for `merge`, and after them `trailer` doubles for the caller. */
+  save(groups: readonly number[], trailer: number): Float64Array {
+    const length = groups.reduce((total, group) => total + totalLength(this.partsOf(group)), trailer);
+    const saved = new Float64Array(length);
+    let at = 0;
+    for (const group of groups) {
+      for (const part of this.partsOf(group)) {
+        saved.set(part, at);
+        at += part.length;
+      }
     }
-    const saved = new Float64Array(offsets[groups.length]);
-    for (const [index, group] of groups.entries()) {
-      const [records, buckets] = this.partsOf(group);
-      saved.set(records, offsets[index]);
-      saved.set(buckets, offsets[index] + records.length);
+    return saved;
+  }
+
+  /** Where each of the first `count` saved groups starts, and where the last one ends. */
+  offsetsIn(saved: Float64Array, count: number): Float64Array {
+    const words = new Int32Array(saved.buffer, saved.byteOffset, 2 * saved.length);
+    const offsets = new Float64Array(count + 1);
+    for (let index = 0; index < count; index++) {
+      const buckets = words[2 * offsets[index] + BUCKET_COUNT];
+      offsets[index + 1] = offsets[index] + (this.kernels.groupBytes() + buckets * this.kernels.bucketBytes()) / 8;
     }
-    return { saved, offsets };
+    return offsets;
   }
 
   /** Adds one half of a saved group. Sketches are wanted only for the groups whose moments show a finding. */

@@ -1,3 +1,4 @@
+import { deserialize, serialize } from 'node:v8';
 import { type Cell, Column } from '../../frame/column';
 import type { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
@@ -36,7 +37,27 @@ export function momentsProgram(args: MomentsArgs): Program<MomentsArgs> {
   return { module: __filename, name: momentsLogic.name, args };
 }
 
-/** Emits one item: its `TaskMoments`, or `false` if its groups did not fit in memory. */
+type Trailer = Omit<TaskMoments, 'saved' | 'offsets'>;
+
+// The moments are megabytes, and travel fastest as one column of numbers. The rest follows them as bytes, and last
+// comes the number of those bytes.
+function pack(accumulator: Accumulator, groups: readonly number[], trailer: Trailer | null): Float64Array {
+  const bytes = serialize(trailer);
+  const length = Math.ceil(bytes.length / 8) + 1;
+  const packed = accumulator.save(groups, length);
+  new Uint8Array(packed.buffer).set(bytes, 8 * (packed.length - length));
+  packed[packed.length - 1] = bytes.length;
+  return packed;
+}
+
+/** What a task emitted; `null` if its groups did not fit in memory. `accumulator` has the shape of the job. */
+export function unpack(saved: Float64Array, accumulator: Accumulator): TaskMoments | null {
+  const bytes = saved[saved.length - 1];
+  const start = saved.byteOffset + 8 * (saved.length - 1 - Math.ceil(bytes / 8));
+  const trailer: Trailer | null = deserialize(new Uint8Array(saved.buffer, start, bytes));
+  return trailer && { ...trailer, saved, offsets: accumulator.offsetsIn(saved, trailer.keys.length) };
+}
+
 export function momentsLogic({ roles, shape, codes, positions }: MomentsArgs, context: TaskContext): TaskLogic {
   const before = positions?.[context.task];
   if (positions && !before) return { map: () => null };
@@ -62,14 +83,10 @@ export function momentsLogic({ roles, shape, codes, positions }: MomentsArgs, co
       return null;
     },
     finishMap(): KeyVal {
-      const result: TaskMoments | false = fits && {
-        task: context.task,
-        keys: index.keys,
-        ...accumulator.save(index.groups),
-        extremes: watch.extremes(),
-      };
+      const trailer = { task: context.task, keys: index.keys, extremes: watch.extremes() };
+      const packed = fits ? pack(accumulator, index.groups, trailer) : pack(accumulator, [], null);
       accumulator.release();
-      return KeyVal.of(null, Column.from([result]));
+      return KeyVal.of(null, Column.ofNumbers(packed));
     },
   };
 }

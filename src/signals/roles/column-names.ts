@@ -36,7 +36,10 @@ export const MAYBE_TIME_NAME = new RegExp(
   `^(t|ts|uptime|millis|ms|secs?|seconds|minutes?|hours?|days?)${UNIT}$|time|_(at|ts)$`,
 );
 
+/** What a reader calls a column that has no name. */
+export const UNNAMED = /^(column\d+)?$/;
+
 export const COUNTER_NAME = /^(#|index|idx|unnamed_0|(row|record|seq|sequence)(_?(id|no|nr|num|number|index))?)$/;
-/** A counter only if the values agree. The last two are how a column without a name is called. */
+/** A counter only if the values agree. */
 export const MAYBE_COUNTER_NAME =
-  /^((cycle|step|tick|sample|reading|scan|frame|line|obs|counter|time_?step)s?(_?(id|no|nr|num|number|index))?|n|i|k|no|nr|column_?\d+|)$/;
+  /^((cycle|step|tick|sample|reading|scan|frame|line|obs|counter|time_?step)s?(_?(id|no|nr|num|number|index))?|n|i|k|no|nr)$/;

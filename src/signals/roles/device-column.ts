@@ -1,7 +1,8 @@
 import type { Column } from '../../frame/column';
 import type { Frame } from '../../frame/frame';
-import { DEVICE_NAMES, MEASURED_PART, plainName } from './column-names';
+import { DEVICE_NAMES, MEASURED_PART, plainName, UNNAMED } from './column-names';
 import { explainsEqualTimes, isNumberedNames, isWhole, repeats } from './sample-evidence';
+import { isTimeOfDay } from './time-columns';
 
 /** Among the names in `DEVICE_NAMES`, those from here on may as well number the rows. */
 const FIRST_UNSURE_NAME = 3;
@@ -27,9 +28,12 @@ export async function findDeviceColumn(
       if (rank < FIRST_UNSURE_NAME || repeats(column) || repeats((await more()).col(name))) return name;
     }
   }
-  const texts = candidates.filter((name) => sample.col(name).type === 'text');
+  const texts = candidates.filter((name) => sample.col(name).type === 'text' && !isTimeOfDay(sample.col(name)));
+  const unnamed = candidates.filter(
+    (name, index) => UNNAMED.test(plainNames[index]) && sample.col(name).type === 'number' && isWhole(sample.col(name)),
+  );
   return (
-    texts.find((name) => explainsEqualTimes(sample.col(name), time)) ??
+    [...texts, ...unnamed].find((name) => explainsEqualTimes(sample.col(name), time)) ??
     texts.find(
       (name) =>
         !/code|error|status|state|fault|alarm|mode|version|firmware/i.test(name) && isNumberedNames(sample.col(name)),

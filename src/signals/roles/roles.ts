@@ -45,6 +45,8 @@ export interface Roles {
   readonly time: readonly string[];
   /** Whether the time is in milliseconds since 1970, and not plain numbers. */
   readonly clock: boolean;
+  /** The zone that the dates were read in, which a time of day is in as well. */
+  readonly timeZone?: string;
   readonly signals: readonly string[];
   readonly notes: readonly string[];
 }
@@ -174,7 +176,7 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
   if (!columns && passedOver.length > 0) {
     notes.push(`Times, row counters and ids are not signals: ${listNames(passedOver)}. \`columns\` can ask for them.`);
   }
-  return { by, files, naming, time, clock: time.length > 0 && sample.col(time[0]).type === 'time', signals, notes };
+  return { by, files, naming, time, clock: time.length > 0 && sample.col(time[0]).type !== 'number', signals, notes };
 }
 
 function schemaOf(input: PlannedInput): string {
@@ -195,7 +197,8 @@ export async function withRoles<Result>(
   const planned = await describeInput(input, options, options.tasksPerWorker);
   for (;;) {
     const schema = schemaOf(planned);
-    const roles = await resolveRoles(planned, request);
+    const { timeZone } = (planned.fileSections[0]?.format.options ?? {}) as Pick<Roles, 'timeZone'>;
+    const roles = { ...(await resolveRoles(planned, request)), timeZone };
     if (schemaOf(planned) !== schema) continue;
     const result = await run(roles, planned);
     if (schemaOf(planned) === schema) return result;

@@ -1,3 +1,4 @@
+import { isClockText, joinDateAndClock, toTimeColumn } from '../../formats/time/columns';
 import { Column } from '../../frame/column';
 import { type Frame, indexOfName } from '../../frame/frame';
 import type { Items } from '../../frame/items';
@@ -10,10 +11,19 @@ export function devicesOf(frame: Frame, roles: Roles, file: string | null): Item
   return Column.from([roles.files === 'devices' && file !== null ? fileLabel(file, roles.naming) : null]);
 }
 
-/** A date and a time of day are added up. */
-export function timesOf(frame: Frame, roles: Pick<Roles, 'time'>): Float64Array | null {
-  const [times = null, ofDay] = roles.time.map((name) => signalOf(frame, name));
-  return times && ofDay ? times.map((date, row) => date + ofDay[row]) : times;
+function firstTimes(frame: Frame, name: string, options: Pick<Roles, 'timeZone'>): Column {
+  const column = frame.vectors[indexOfName(frame.columns, name)] ?? Column.missing('number', frame.numRows);
+  if (column.data.type !== 'text') return column;
+  // A time of day without a date stands on the first day of 1970.
+  if (column.data.dictionary.length === 0 || !isClockText(column.data.dictionary[0]))
+    return toTimeColumn(column, name, options);
+  return joinDateAndClock(Column.ofNumbers(new Float64Array(column.length)), column);
+}
+
+export function timesOf(frame: Frame, { time, timeZone }: Pick<Roles, 'time' | 'timeZone'>): Float64Array | null {
+  if (time.length === 0) return null;
+  const first = firstTimes(frame, time[0], { timeZone });
+  return (time.length === 1 ? first : joinDateAndClock(first, frame.col(time[1]), { timeZone })).numbers();
 }
 
 /** A column that has turned out to be text has no readings, and `withRoles` then starts over without it. */

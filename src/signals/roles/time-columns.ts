@@ -1,38 +1,50 @@
 import { TsmrError } from '../../common/errors';
+import { isClockText } from '../../formats/time/columns';
+import { looksLikeTime } from '../../formats/time/date-order';
+import type { Column } from '../../frame/column';
 import type { Frame } from '../../frame/frame';
-import { COUNTER_NAME, MAYBE_COUNTER_NAME, MAYBE_TIME_NAME, plainName, TIME_NAME } from './column-names';
+import { COUNTER_NAME, MAYBE_COUNTER_NAME, MAYBE_TIME_NAME, plainName, TIME_NAME, UNNAMED } from './column-names';
+import { timesOf } from './rows';
 import { isLikeCounter, isLikeTime, isWhole } from './sample-evidence';
-
-const DAY_MS = 86_400_000;
 
 function ofType(sample: Frame, type: string): string[] {
   return sample.columns.filter((_, index) => sample.vectors[index].type === type);
 }
 
+const DAY_MS = 86_400_000;
+const SUMMER_TIME_MS = 3_600_000;
+
+function startsWithText(column: Column, test: (text: string) => boolean): boolean {
+  const first = column.type === 'text' ? column.toArray().find((text) => text !== null) : undefined;
+  return first !== undefined && test(first.trim());
+}
+
+/** Such as `18:00:00`. */
+export function isTimeOfDay(column: Column): boolean {
+  return startsWithText(column, isClockText);
+}
+
+/** Midnight in a time zone is no multiple of a day, so bare dates are known by their spacing. */
+function isDateOnly(times: Float64Array): boolean {
+  const present = times.filter((time) => !Number.isNaN(time));
+  return present.every((time) => {
+    const days = (time - present[0]) / DAY_MS;
+    return Math.abs(days - Math.round(days)) * DAY_MS <= SUMMER_TIME_MS;
+  });
+}
+
 /** The column of dates that times the rows, and after it that of the time of day, if that stands apart. */
 export function findClock(sample: Frame): string[] {
-  const names = ofType(sample, 'time').sort(
-    (a, b) => Number(TIME_NAME.test(plainName(b))) - Number(TIME_NAME.test(plainName(a))),
-  );
-  const holdsOnly = (name: string, test: (time: number) => boolean): boolean =>
-    sample
-      .col(name)
-      .numbers()
-      .every((time) => Number.isNaN(time) || test(time));
-  const isTimeOfDay = (name: string): boolean => holdsOnly(name, (time) => time >= 0 && time <= DAY_MS);
-  const date = names.find((name) => !isTimeOfDay(name));
-  if (date === undefined) return names.slice(0, 1);
-  // Midnight in a time zone is not a multiple of a day, so dates are known by their spacing, give or take summer time.
-  const first =
-    sample
-      .col(date)
-      .numbers()
-      .find((time) => !Number.isNaN(time)) ?? 0;
-  if (!holdsOnly(date, (time) => Math.abs(time - first - Math.round((time - first) / DAY_MS) * DAY_MS) <= DAY_MS / 24))
-    return [date];
-  const other = names.find((name) => name !== date && TIME_NAME.test(plainName(name)));
-  if (other !== undefined && !isTimeOfDay(other)) return plainName(date) === 'date' ? [other] : [date];
-  return [date, ...names.filter(isTimeOfDay).slice(0, 1)];
+  const isNamed = (name: string): boolean => TIME_NAME.test(plainName(name));
+  const texts = ofType(sample, 'text');
+  const typed = ofType(sample, 'time');
+  const spelled = texts.filter((name) => isNamed(name) && startsWithText(sample.col(name), looksLikeTime));
+  const [first, ...others] = [...typed.filter(isNamed), ...spelled, ...typed];
+  if (first === undefined) return [];
+  const isBare = (name: string): boolean => isDateOnly(timesOf(sample, { time: [name] }) as Float64Array);
+  if (!isBare(first)) return [first];
+  const ofDay = texts.find((name) => isTimeOfDay(sample.col(name)));
+  return ofDay === undefined ? [others.filter(isNamed).find((name) => !isBare(name)) ?? first] : [first, ofDay];
 }
 
 /** The columns of numbers that say when a row was written and not what was measured, the best clock first. */
@@ -47,19 +59,16 @@ export function findNumericTimes(sample: Frame, devices: Frame, hasClock: boolea
     if (TIME_NAME.test(plain) && !(hasClock && /^(time|elapsed)(_|$)(?!stamp)/.test(plain))) times.unshift(name);
     else if ((TIME_NAME.test(plain) || MAYBE_TIME_NAME.test(plain)) && isLikeTime(column, devices)) times.push(name);
     else if (COUNTER_NAME.test(plain) && isWhole(column)) counters.push(name);
-    else if (MAYBE_COUNTER_NAME.test(plain) && isLikeCounter(column, devices)) counters.push(name);
+    else if ((MAYBE_COUNTER_NAME.test(plain) || UNNAMED.test(plain)) && isLikeCounter(column, devices))
+      counters.push(name);
   }
   return [...times, ...counters];
 }
 
 export function checkTimeColumns(sample: Frame, names: readonly string[]): void {
-  for (const name of names) {
-    const column = sample.col(name);
-    if (column.type === 'time' || column.type === 'number') continue;
-    throw new TsmrError(
-      'BAD_DATA',
-      `\`time\` names '${name}', which holds neither times nor numbers but values such as ` +
-        `'${column.toArray().find((value) => value !== null)}'. For a file, give their layout as \`timeFormat\`.`,
-    );
+  const [first] = sample.select(names).vectors;
+  if (first?.type === 'boolean' || first?.type === 'any') {
+    throw new TsmrError('BAD_DATA', `\`time\` names '${names[0]}', which holds neither times nor numbers.`);
   }
+  timesOf(sample, { time: names });
 }

@@ -42,6 +42,7 @@ function outliersAtStart(levels: readonly Level[]): Outlier[] {
 }
 
 function verdictOn({ value, count, inner, distance }: Outlier, distinct: number): Verdict | undefined {
+  if (!Number.isFinite(value)) return 'code';
   const onlyNegative = value < 0 && inner >= 0;
   const fewLevels = distinct < KEPT;
   if (Math.abs(value) >= HUGE && Math.abs(inner) < Math.abs(value) / 1e6) return 'code';

@@ -47,12 +47,12 @@ export async function withoutSentinels<Result extends Watched>(
   const blanked: Suspect[] = [];
   let result = await run([]);
   let doubts: Suspect[] = [];
-  for (let runs = 1; sentinels !== false && runs < MOST_RUNS; runs++) {
+  for (let runs = 1; runs < MOST_RUNS; runs++) {
     const { extremes } = result;
     const suspects = findSuspects(
       signals.map((_, signal) => outerLevels(extremes, signal)),
       blanked.map(({ value }) => value),
-    );
+    ).filter(({ value }) => sentinels !== false || !Number.isFinite(value));
     doubts = suspects.filter(({ verdict }) => verdict === 'doubt');
     if (doubts.length === suspects.length) break;
     blanked.push(...suspects.filter(({ verdict }) => verdict === 'code'));
@@ -67,9 +67,10 @@ export async function withoutSentinels<Result extends Watched>(
         'If it is a true level, pass `sentinels: false` (--no-sentinels).',
     );
   }
+  const canKeep = blanked.some(({ value }) => Number.isFinite(value)) ? ' `sentinels: false` keeps such values.' : '';
   const notes = [
     ...describe(blanked, signals).map(
-      (text) => `Took ${text} for a missing reading, as it is far outside the others. \`sentinels: false\` keeps it.`,
+      (text) => `Took ${text} for a missing reading, as it is far outside the others.${canKeep}`,
     ),
     ...describe(doubts, signals).map(
       (text) => `Kept ${text}, though it is far outside the other readings. The \`missing\` option leaves it out.`,

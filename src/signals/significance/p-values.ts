@@ -1,6 +1,9 @@
 import { orderOfNumbers } from '../../frame/sort-numbers';
 import type { Method } from '../correlation';
 
+/** A finding is significant when its q is at most this: the share of such findings that may be chance. */
+export const FALSE_DISCOVERY_RATE = 0.05;
+
 let incompleteBeta: ((a: number, b: number, x: number) => number) | undefined;
 
 /** The two-sided tail of Student's t, from the share of variance that the effect leaves unexplained. */
