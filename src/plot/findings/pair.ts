@@ -1,4 +1,4 @@
-import { mean, median } from 'd3-array';
+import { deviation, mean, median } from 'd3-array';
 import { formatCount } from '../../common/units';
 import type { Row } from '../../frame/frame';
 import { spanText } from '../../frame/time-scale';
@@ -9,18 +9,19 @@ import { joinNotes } from '../charts/columns';
 import { colorAt } from '../style';
 import * as panels from './panels';
 
-const LEGIBLE = { crossings: 20, fewestRows: 120 };
+const LEGIBLE = { swings: 14, fewestRows: 120 };
 
-/** The row by which a signal has swung through its mean as often as the eye can follow. */
+/** The row by which a signal has swung between high and low as often as the eye can follow. Drift never gets there. */
 function legibleUpTo(values: Float64Array, start: number): number {
   const level = mean(values) ?? 0;
-  let crossings = 0;
-  let above: boolean | undefined;
+  const margin = (deviation(values) ?? 0) / 2;
+  let side = 0;
   let row = start;
-  for (; row < values.length && crossings <= LEGIBLE.crossings; row++) {
-    if (Number.isNaN(values[row]) || values[row] > level === above) continue;
-    above = !above;
-    crossings++;
+  for (let swings = 0; row < values.length && swings < LEGIBLE.swings; row++) {
+    const offset = values[row] - level;
+    if (!(Math.abs(offset) > margin) || Math.sign(offset) === side) continue;
+    side = Math.sign(offset);
+    swings++;
   }
   return Math.max(row, start + LEGIBLE.fewestRows);
 }
@@ -38,18 +39,14 @@ export function pairChart(finding: Row, evidence: Evidence, { across }: Findings
     a.findIndex((value, row) => !Number.isNaN(value + b[row])),
   );
   const end = Math.max(legibleUpTo(a, start), legibleUpTo(b, start));
-  // Slow signals are shown whole, since that is where drift gives itself away.
-  const view =
-    end - start > a.length / 10 && end - start > 3 * LEGIBLE.fewestRows
-      ? undefined
-      : panels.viewOf(timeline, start, end);
+  const view = end - start > a.length / 2 ? undefined : panels.viewOf(timeline, start, end);
 
   const [earlier, later] = overlap(whole.time, whole.time, Math.abs(lag));
   const delay = spanText(median(later.subarray(0, 1000), (time, row) => time - earlier[row]) ?? 0, whole.scale);
   const steps = `${Math.abs(lag)} step${Math.abs(lag) === 1 ? '' : 's'}`;
   const span = Number.isNaN(whole.scale.unitMs) ? steps : delay;
   const [leader, follower] = lag < 0 ? [bName, aName] : [aName, bName];
-  const claim = lag === 0 ? `${aName} and ${bName}` : `${leader} leads ${follower} by ${span}`;
+  const claim = lag === 0 || finding.significant === false ? `${aName} and ${bName}` : `${leader} leads ${follower} by ${span}`;
   const moved = lag === 0 ? bName : `${bName}, ${span} ${lag > 0 ? 'later' : 'earlier'}`;
   return {
     title: (across === undefined ? panels.groupPrefix(finding) : `${across}: `) + claim,

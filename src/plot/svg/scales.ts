@@ -64,7 +64,8 @@ export function scaleOf(axis: Axis, marks: readonly Mark[], letter: 'x' | 'y', p
   const domain = domainOf(axis, marks, letter);
   const at = scaleLinear(domain, pixels);
   const count = Math.max(3.5, length / (letter === 'y' ? 50 : axis.clock ? 120 : 80));
-  const values = axis.clock ? scaleUtc(domain, pixels).ticks(count).map(Number) : at.ticks(count);
+  const candidates = axis.clock ? scaleUtc(domain, pixels).ticks(count).map(Number) : at.ticks(count);
+  const values = candidates.filter((_, index) => candidates.length <= 1.4 * count || !axis.clock || index % 2 === 0);
   const labels = axis.clock ? timeLabels(values) : values.map(numberLabel);
   return { at, domain, ticks: values.map((value, index) => ({ at: at(value), lines: labels[index] })) };
 }
