@@ -49,7 +49,6 @@ export {
   type JobOptions,
   type OutputOptions,
   type PlanOptions,
-  type SimulatedBackend,
 } from './mapreduce/job-options';
 export { type MapReduceOptions, mapreduce } from './mapreduce/mapreduce';
 export { gather, type StoreOptions, scatter } from './mapreduce/redistribute';
@@ -69,7 +68,11 @@ export type {
 export { type Plot, type Plotter, plot } from './plot/plot';
 export type { PlotlyFigure } from './plot/plotly';
 export { type CorOptions, cor, type Readings } from './signals/cor';
+export { correlationMatrix, findCorrelations } from './signals/correlate/find-correlations';
+export type { CorrelationOptions, MatrixOptions } from './signals/correlate/options';
 export type { Method } from './signals/correlation';
+export type { RoleOptions } from './signals/roles/roles';
+export type { SentinelOptions } from './signals/sentinels/sentinels';
 export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';
 export type { CopyOptions } from './storage/dfs/copy';
 export { type Dfs, dfs } from './storage/dfs/dfs';
@@ -85,7 +88,3 @@ export type {
   Health,
   ReplicaReport,
 } from './storage/simulated/report-types';
-export { correlationMatrix, findCorrelations } from './signals/correlate/find-correlations';
-export type { CorrelationOptions, MatrixOptions } from './signals/correlate/options';
-export type { RoleOptions } from './signals/roles/roles';
-export type { SentinelOptions } from './signals/sentinels/sentinels';

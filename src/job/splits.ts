@@ -1,7 +1,7 @@
 import type { Split, SplitPart } from './spec';
 
 const MB = 2 ** 20;
-const TASKS_PER_WORKER = 4;
+const TASKS_PER_WORKER = 6;
 const SMALLEST_SPLIT = MB;
 const LARGEST_SPLIT = 128 * MB;
 // Opening a file takes about as long as reading this much of it.

@@ -1,19 +1,17 @@
 import { totalmem } from 'node:os';
 import type { Backend } from '../backends/backend';
 import { localBackend } from '../backends/local/local-backend';
+import { TsmrError } from '../common/errors';
 import { badOption, checkChoice, checkInteger, checkOptionNames } from '../common/options';
 import type { Format } from '../formats/format';
-import { configureStorage, type StorageSettings } from '../storage/registry';
-
-/** What `simulated()` returns. As a backend it stands for this machine's own cores. */
-export interface SimulatedBackend {
-  readonly kind: 'simulated';
-}
+import type { FileSystemChoice } from '../storage/choice';
+import { configureStorage } from '../storage/registry';
+import type { Simulated } from '../storage/simulated/options';
 
 /** How a job is run. None of it changes the result. */
 export interface PlanOptions {
-  /** Where tasks run: `'local'` (the default), `spark()` or `hadoop()`. */
-  readonly backend?: Backend | SimulatedBackend | 'local';
+  /** Where tasks run: `spark()`, `hadoop()`, or by default on this machine's cores, as `'local'` or `simulated()`. */
+  readonly backend?: Backend | Simulated | 'local';
   /** How many tasks run at once. By default one per core. */
   readonly workers?: number;
   /** The number of reduce tasks, and so of part files. By default it grows with the input. */
@@ -43,8 +41,8 @@ export interface OutputOptions {
 }
 
 export interface Configuration extends PlanOptions {
-  /** What `hdfs:///` stands for: `simulated()`, the default, or `webhdfs()`. */
-  readonly fileSystem?: StorageSettings['fileSystem'];
+  /** What `hdfs:///` stands for: `simulated()`, the default, or a real one such as `'webhdfs://namenode:9870'`. */
+  readonly fileSystem?: FileSystemChoice;
 }
 
 const PLAN_OPTION_NAMES = ['backend', 'workers', 'reducers', 'splitSize', 'memoryLimit'];
@@ -58,8 +56,12 @@ const MOST_DEFAULT_MEMORY = 2 ** 32;
 
 let configuration: Configuration = {};
 
+function isSimulated(backend: PlanOptions['backend']): backend is Simulated {
+  return (backend as Simulated | undefined)?.kind === 'simulated';
+}
+
 function backendOf(backend: PlanOptions['backend'] = 'local'): Backend {
-  if (backend === 'local' || (backend as SimulatedBackend | null)?.kind === 'simulated') return localBackend;
+  if (backend === 'local' || isSimulated(backend)) return localBackend;
   if (typeof (backend as Backend | null)?.run === 'function') return backend as Backend;
   throw badOption('backend', backend, "'local', simulated(), spark() or hadoop()");
 }
@@ -80,9 +82,10 @@ function checkValues(options: JobOptions & OutputOptions): void {
  * Sets defaults for later jobs, like rmr2's `rmr.options`, and returns all that are set.
  * `undefined` restores a default, and a job's own options come first.
  */
-export function configure(changes: Configuration = {}): Configuration {
-  checkOptionNames('configure', changes, [...PLAN_OPTION_NAMES, 'fileSystem']);
-  checkValues(changes);
+export function configure(given: Configuration = {}): Configuration {
+  checkOptionNames('configure', given, [...PLAN_OPTION_NAMES, 'fileSystem']);
+  checkValues(given);
+  const changes = isSimulated(given.backend) ? { fileSystem: given.backend, ...given } : given;
   if ('fileSystem' in changes) configureStorage({ fileSystem: changes.fileSystem });
   configuration = Object.fromEntries(
     Object.entries({ ...configuration, ...changes }).filter(([, value]) => value !== undefined),
@@ -106,6 +109,16 @@ function defaultMemoryLimit(): number {
 
 export async function settingsOf(options: JobOptions & OutputOptions): Promise<Settings> {
   checkValues(options);
+  if (
+    isSimulated(options.backend) &&
+    Object.keys(options.backend).length > 1 &&
+    options.backend !== configuration.fileSystem
+  ) {
+    throw new TsmrError(
+      'BAD_ARGUMENT',
+      'The options of simulated() hold for the whole store, not for one job. Pass it to configure({ backend }).',
+    );
+  }
   const backend = backendOf(options.backend ?? configuration.backend);
   return {
     backend,
