@@ -58,7 +58,8 @@ function phases({ tasks }: JobSummary): string {
     const done = attempts.filter(({ succeeded }) => succeeded);
     const [typical = 0, slowest] = [median(done.map(duration)), largest(done.map(duration))];
     const records = done.map((task) => task.records);
-    if (slowest > SKEWED * typical && slowest - typical > SKEWED_MS) {
+    const isUneven = largest(records) > SKEWED * median(records) || phase === 'reduce';
+    if (isUneven && slowest > SKEWED * typical && slowest - typical > SKEWED_MS) {
       const cause = phase === 'map' ? 'A file that cannot be split' : 'A key with many of the values';
       advice.push(`One ${phase} task took far longer than most. ${cause} is the usual cause.`);
     }
@@ -75,7 +76,8 @@ function phases({ tasks }: JobSummary): string {
     };
   });
   const warnings = advice.map((text) => line(`<span style="color:${AMBER}">${text}</span>`));
-  return htmlTable(Frame.from(rows)) + warnings.join('');
+  const key = line(faint("Skew is the slowest task over the median. A new worker's first task includes its start."));
+  return htmlTable(Frame.from(rows)) + key + warnings.join('');
 }
 
 function countersTable(counters: Counters): string {

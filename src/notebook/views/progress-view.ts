@@ -7,16 +7,16 @@ import { BLUE, bundle, fold, GREEN, line, type MimeBundle, notesHtml, notesText,
 import { jobPage } from './job-page';
 import type { JobTally } from './job-tally';
 
-/** Below this, a rate measures the start of the job and not its reading. */
-const RATE_FROM_BYTES = 5e6;
+/** Below this, a size and a rate would tell of the start of the job and not of its reading. */
+const RATE_FROM_BYTES = 1e6;
 const MOST_NOTES = 20;
 
 export function runningView(progress: JobProgress, jobsBefore: number): MimeBundle {
   const text = `${jobsBefore > 0 ? `job ${jobsBefore + 1}: ` : ''}${progress.name} · ${progressText(progress)}`;
-  const shape = 'display:inline-block;height:8px;border-radius:4px';
+  const shape = 'height:8px;border-radius:4px';
   const width = (100 * fractionDone(progress)).toFixed(1);
-  const fill = `<span style="${shape};vertical-align:top;width:${width}%;background-color:${BLUE}"></span>`;
-  const bar = `<span role="progressbar" style="${shape};width:220px;background-color:${TRACK}">${fill}</span>`;
+  const fill = `<span style="display:block;${shape};width:${width}%;background-color:${BLUE}"></span>`;
+  const bar = `<span role="progressbar" style="display:inline-block;${shape};width:220px;background-color:${TRACK}">${fill}</span>`;
   return bundle(`${bar} &nbsp;${safe(text)}`, [printable(text)]);
 }
 
@@ -25,9 +25,9 @@ function summaryText({ jobs, longest, outcomes, elapsedMs, totalBytes }: JobTall
   for (const outcome of ['failed', 'cancelled'] as const) {
     if (outcomes[outcome] > 0) parts.push(jobs === 1 ? outcome : `${outcomes[outcome]} ${outcome}`);
   }
-  const whole = outcomes.succeeded === jobs;
-  parts.push(`${whole && totalBytes > 0 ? `${formatBytes(totalBytes)} in ` : ''}${formatDuration(elapsedMs)}`);
-  if (whole && totalBytes >= RATE_FROM_BYTES) parts.push(`${formatBytes((1000 * totalBytes) / elapsedMs)}/s`);
+  const time = formatDuration(elapsedMs);
+  if (outcomes.succeeded < jobs || totalBytes < RATE_FROM_BYTES) parts.push(time);
+  else parts.push(`${formatBytes(totalBytes)} in ${time}`, `${formatBytes((1000 * totalBytes) / elapsedMs)}/s`);
   return parts.join(' · ');
 }
 
