@@ -88,3 +88,19 @@ export type {
   Health,
   ReplicaReport,
 } from './storage/simulated/report-types';
+export type { FindingOptions, HistogramOptions, LineOptions, PlotData, PlotOptions, ReportOptions, ScatterOptions } from './plot/options';
+export { type Plot, type Plotter, plot } from './plot/plot';
+export type { PlotlyFigure } from './plot/plotly';
+export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
+export type { EedigiTruth, FleetTruth, HiddenSinusTruth, PlantedFailure, PlantedGroup, PlantedPair, PlantedPeriod, ScenarioName, ScenarioTruths } from '../data-gen/truth';
+export { correlationMatrix, findCorrelations } from './signals/correlate/find-correlations';
+export type { CorrelationOptions, MatrixOptions } from './signals/correlate/options';
+export type { RoleOptions } from './signals/roles/roles';
+export type { SentinelOptions } from './signals/sentinels/sentinels';
+export type { IncidentOptions } from './signals/change/explain-incident';
+export type { ChangeOptions } from './signals/change/find-changes';
+export type { RollingOptions } from './signals/change/rolling-correlation';
+export type { Moment, TimeWindow } from './signals/change/time-window';
+export type { PeriodicOptions } from './signals/periodic/find-periodic';
+export type { SeriesOptions } from './signals/series/analyse';
+export { explainIncident, findChanges, findPeriodic, rollingCorrelation } from './signals/time-series';
