@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { TsmrError } from '../common/errors';
 import { printableLines } from '../common/printable';
+import { withFlagHints } from './flag-hints';
 
 const EXIT = { failure: 1, usage: 2, interrupted: 130, terminated: 143 } as const;
 
@@ -32,7 +33,7 @@ export function exitOnClosedPipe(): void {
 }
 
 function report(message: string, status: number): void {
-  process.stderr.write(`tsmr: ${printableLines(message)}\n`);
+  process.stderr.write(`tsmr: ${printableLines(withFlagHints(message))}\n`);
   process.exitCode = status;
 }
 

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { COMMANDS } from './commands';
 import { exitOnClosedPipe, fail } from './exit';
+import { setRunningFlags } from './flag-hints';
 import { showProgress } from './progress-bar';
 
 function buildProgram(args: readonly string[]): Command {
@@ -10,6 +11,7 @@ function buildProgram(args: readonly string[]): Command {
     .version(require('../../../package.json').version)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help for the usage.')
+    .hook('preAction', (_, running) => setRunningFlags(running.options))
     .exitOverride();
   const chosen = args[0] === 'help' ? args[1] : args[0];
   for (const [name, summary] of Object.entries(COMMANDS)) {

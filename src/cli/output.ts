@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { printable } from '../common/printable';
 import type { Frame } from '../frame/frame';
 import { type TextTableOptions, textTable } from '../frame/text-table';
+import { withFlagHints } from './flag-hints';
 
 // Results go to standard output. Everything else goes to standard error, so that a pipe carries results alone.
 
@@ -25,7 +26,7 @@ export function printJson(value: unknown): void {
 }
 
 export function printNotes(notes: readonly string[]): void {
-  for (const note of notes) process.stderr.write(`note: ${printable(note)}\n`);
+  for (const note of notes) process.stderr.write(`note: ${printable(withFlagHints(note))}\n`);
 }
 
 /** A frame's notes, and then all its rows: as a table, or with `json` as an array of objects. */

@@ -51,17 +51,18 @@ export function plotHtml(chart: Chart, svg: string, figure: PlotlyFigure): strin
   const source = `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}`;
   const picture = `<img src="${source}" alt="${escapeHtml(label(chart.title, 200))}" style="max-width:100%">`;
   const json = JSON.stringify(figure).replaceAll('<', '\\u003c');
-  const holder = `<div id="${id}" class="tsmr-plot" style="max-width:${layOut(chart).width}px">${picture}</div>`;
+  const holder = `<div id="${id}" class="tsmr-plot mathjax_ignore" style="max-width:${layOut(chart).width}px">${picture}</div>`;
   return `${holder}<script>(${GO_LIVE})("${id}", ${json})</script>`;
 }
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
 const PAGE_STYLE = `:root { color-scheme: light dark }
-body { font: 14px/1.5 ${FONT}; max-width: 960px; margin: 32px auto; padding: 0 16px;
+body { font: 14px/1.5 ${FONT}; max-width: 918px; margin: 32px auto; padding: 0 16px;
   background: light-dark(#fff, #14171c); color: light-dark(#222933, #d5dae1) }
 h1 { font-size: 24px; margin-bottom: 4px }
 h2 { font-size: 17px; margin-top: 32px }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
+summary { cursor: pointer; margin: 8px 0 }
 th, td { padding: 4px 8px; border-bottom: 1px solid #808a9930 }
 .tsmr-plot { margin: 20px 0; padding: 8px; border: 1px solid #808a9940; border-radius: 8px }`;
 

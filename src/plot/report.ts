@@ -11,7 +11,7 @@ import { pageHtml } from './html';
 import type { ReportOptions } from './options';
 import { saveText } from './save';
 
-const MOST = { plots: 200, rows: 1000, tableHeight: '26em' };
+const MOST = { plots: 200, rows: 1000, openRows: 12 };
 const MARK = '<meta name="generator" content="tsmr report">';
 
 const GLOSSARY: Readonly<Record<string, string>> = {
@@ -30,17 +30,26 @@ function summary(findings: Frame): string {
   const { numRows } = findings;
   if (numRows === 0) return '<p>Nothing was found.</p>';
   const warning = chanceWarning(findings);
-  const count = `${formatCount(numRows)} finding${numRows === 1 ? '' : 's'}.`;
-  return `<p>${count} ${warning && `<span style="color:${AMBER}">${warning}</span>`}</p>`;
+  if (warning) return `<p><b style="color:${AMBER}">${warning}</b></p>`;
+  return `<p>${formatCount(numRows)} finding${numRows === 1 ? '' : 's'}.</p>`;
 }
 
 function table(findings: Frame): string {
-  if (findings.numRows === 0) return '';
-  const terms = Object.entries(GLOSSARY).filter(([name]) => findings.columns.includes(name));
-  const heading = findings.numRows > MOST.rows ? `The first ${formatCount(MOST.rows)} findings` : 'Findings';
-  const rows = htmlTable(findings.slice(0, MOST.rows), { maxRows: MOST.rows });
-  const glossary = faint(terms.map(([name, meaning]) => `<b>${name}</b> is ${meaning}.`).join(' '));
-  return `<h2>${heading}</h2><div style="max-height:${MOST.tableHeight};overflow:auto">${rows}</div><p>${glossary}</p>`;
+  const { numRows, columns } = findings;
+  if (numRows === 0) return '';
+  const rows = (from: number, to: number): string => htmlTable(findings.slice(from, to), { maxRows: Infinity });
+  const folded = `Rows ${MOST.openRows + 1} to ${formatCount(Math.min(numRows, MOST.rows))} of ${formatCount(numRows)}`;
+  const terms = Object.entries(GLOSSARY).filter(([name]) => columns.includes(name));
+  return [
+    rows(0, MOST.openRows),
+    numRows > MOST.openRows ? `<details><summary>${folded}</summary>${rows(MOST.openRows, MOST.rows)}</details>` : '',
+    `<p>${faint(terms.map(([name, meaning]) => `<b>${name}</b> is ${meaning}.`).join(' '))}</p>`,
+  ].join('');
+}
+
+function notesList({ notes }: Frame): string {
+  const items = notes.map((note) => `<li>${safe(note).replace(/`([^`]+)`/g, '<code>$1</code>')}</li>`);
+  return notes.length > 0 ? `<h2>Notes</h2><ul>${items.join('')}</ul>` : '';
 }
 
 export async function writeReport(findings: Frame, userPath: string, options: ReportOptions = {}): Promise<string> {
@@ -55,10 +64,8 @@ export async function writeReport(findings: Frame, userPath: string, options: Re
   const body = [
     `<h1>${safe(title)}</h1>`,
     summary(findings),
-    findings.notes.length > 0
-      ? `<ul>${findings.notes.map((note) => `<li>${faint(safe(note))}</li>`).join('')}</ul>`
-      : '',
     table(findings),
+    notesList(findings),
     charts.length > 0 ? `<h2>${plotsHeading}</h2>` : '',
     ...charts.map((chart) => new DrawnPlot(chart).toHtmlFragment()),
   ];

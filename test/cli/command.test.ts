@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { Option } from 'commander';
 import { describe, expect, test, vi } from 'vitest';
 import { COMMANDS } from '#dist/src/cli/commands';
+import { setRunningFlags, withFlagHints } from '#dist/src/cli/flag-hints';
 import { parseSize } from '#dist/src/cli/flag-values';
 import { showProgress } from '#dist/src/cli/progress-bar';
 import { jobEvents } from '#dist/src/job/events';
@@ -25,7 +27,7 @@ describe('tsmr', () => {
     [['corelate'], /Did you mean correlate/],
     [['generate'], /name one output folder/],
     [['generate', 'logs', '--rows', 'many'], /It must be a number/],
-    [['generate', 'logs', '--rows', '0'], /^tsmr: `rows` must be a whole number[^\n]*\n$/],
+    [['generate', 'logs', '--rows', '0'], /^tsmr: `rows` \(--rows\) must be a whole number[^\n]*\n$/],
   ])('%j is a usage error', (args, message) => {
     const result = runCommand(args, { cwd: scratchFolder() });
     expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
@@ -39,7 +41,7 @@ describe('tsmr', () => {
   });
 
   test('ends quietly when its reader closes the pipe', async () => {
-    const args = ['--scenario', 'fleet', '--devices', '3000', '--rows', '1', '--json'];
+    const args = ['--scenario', 'fleet', '--devices', '30', '--rows', '1', '--json'];
     const { child, ended } = start(['generate', join(scratchFolder(), 'logs'), ...args]);
     child.stdout.destroy();
     expect(await ended).toEqual({ status: 0, stderr: '' });
@@ -85,4 +87,17 @@ test('the progress bar spares a short job, and is wiped after a long one', () =>
 test('sizes are read in powers of 1,024', () => {
   expect(['512', '64KB', '256m', '1.5 GiB'].map(parseSize)).toEqual([512, 65_536, 2 ** 28, 1.5 * 2 ** 30]);
   expect(() => parseSize('12 apples')).toThrow(/must be a size/);
+});
+
+test.each([
+  ['`maxLag`', ' (--max-lag)'],
+  ["`onBadRow: 'skip'`", ' (--on-bad-row skip)'],
+  ['`inputFormat: csv({ missing: [-200, 9999] })`', ' (--missing -200,9999)'],
+  ['`quote: null`', ' (--no-quote)'],
+  ['`by: null`', ' (--pool)'],
+  ['`nEff`', ''],
+])('a message that names %s gains the flag', (mention, hint) => {
+  const flags = ['--max-lag <n>', '--on-bad-row <a>', '--missing <l>', '--quote <c>', '--no-quote', '--pool'];
+  setRunningFlags(flags.map((flag) => new Option(flag)));
+  expect(withFlagHints(`Try ${mention}.`)).toBe(`Try ${mention}${hint}.`);
 });

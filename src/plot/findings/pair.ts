@@ -46,7 +46,8 @@ export function pairChart(finding: Row, evidence: Evidence, { across }: Findings
   const steps = `${Math.abs(lag)} step${Math.abs(lag) === 1 ? '' : 's'}`;
   const span = Number.isNaN(whole.scale.unitMs) ? steps : delay;
   const [leader, follower] = lag < 0 ? [bName, aName] : [aName, bName];
-  const claim = lag === 0 || finding.significant === false ? `${aName} and ${bName}` : `${leader} leads ${follower} by ${span}`;
+  const claim =
+    lag === 0 || finding.significant === false ? `${aName} and ${bName}` : `${leader} leads ${follower} by ${span}`;
   const moved = lag === 0 ? bName : `${bName}, ${span} ${lag > 0 ? 'later' : 'earlier'}`;
   return {
     title: (across === undefined ? panels.groupPrefix(finding) : `${across}: `) + claim,
