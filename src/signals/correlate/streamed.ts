@@ -4,9 +4,10 @@ import { sortOrder } from '../../frame/order';
 import type { JobOptions } from '../../mapreduce/job-options';
 import type { PlannedInput } from '../../mapreduce/planned-input';
 import { collectJob } from '../../mapreduce/submit';
-import { Accumulator } from '../moments/accumulator';
+import { Accumulator, type GroupParts, savedGroup } from '../moments/accumulator';
 import { rowsIn } from '../moments/summary';
-import { type MomentsArgs, momentsProgram, type TaskMoments, unpack } from '../moments/task';
+import { type MomentsArgs, momentsProgram } from '../moments/task';
+import { discard, type TaskMoments, unpack } from '../moments/task-moments';
 import { MIN_PAIRS } from '../pearson';
 import { addSignificance, type Hits, tallyOf } from './hits';
 import type { GroupOutcome, Outcome } from './outcome';
@@ -22,17 +23,15 @@ interface Pass {
   readonly notes: readonly string[];
 }
 
-function savedPart({ task, index }: Part): Float64Array {
-  return task.saved.subarray(task.offsets[index], task.offsets[index + 1]);
+function savedPart({ task, index }: Part): GroupParts {
+  return savedGroup(task.saved, task.bounds, index);
 }
 
 /** `null` when a task ran out of room. */
 async function readMoments(input: PlannedInput, args: MomentsArgs, options: JobOptions): Promise<Pass | null> {
   const program = momentsProgram(args);
   const { batches, summary } = await collectJob({ name: 'findCorrelations', sources: [input], program, options });
-  const accumulator = new Accumulator(args.shape, 'rows');
-  const tasks = batches.map((batch) => unpack(batch.values, accumulator));
-  accumulator.release();
+  const tasks = batches.map((batch) => unpack(batch.values));
   return tasks.every((task) => task !== null) ? { tasks, notes: summary.notes } : null;
 }
 
@@ -55,7 +54,7 @@ function positionsOf(pending: readonly { parts: readonly Part[] }[]): (number[] 
     for (const part of parts) {
       positions[part.task.task] ??= [];
       positions[part.task.task][part.index] = position;
-      position += rowsIn(savedPart(part));
+      position += rowsIn(savedPart(part)[0]);
     }
   }
   return positions;
@@ -113,5 +112,6 @@ export async function streamed(
     }
   }
   accumulator.release();
+  discard(pass.tasks);
   return { groups, notes: pass.notes, extremes: pass.tasks.map(({ extremes }) => extremes) };
 }

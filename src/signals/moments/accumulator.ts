@@ -1,4 +1,4 @@
-import { totalLength } from '../../frame/concat';
+import { orderOfNumbers } from '../../frame/sort-numbers';
 import { instantiate, type KernelMemory } from '../../simd/loader';
 import { HEADER_BYTES, Summary } from './summary';
 
@@ -11,6 +11,8 @@ export interface Shape {
 
 /** What a group's rows are sketched along, to judge significance later. */
 export type Axis = 'time' | 'rows';
+
+export type GroupParts = [records: Float64Array, buckets: Float64Array];
 
 interface Kernels {
   readonly memory: KernelMemory;
@@ -34,10 +36,15 @@ const STRIDE = INBOX_ROWS + 8;
 const BUCKET_COUNT = 4;
 const BUCKETS = 6;
 const MOST_BUCKETS = 128;
-const SPARE_BYTES = 2 ** 26;
+const SPARE_BYTES = 2 ** 27;
 
 // Memory that is used again costs no page faults, and does not wait for the garbage collector.
 let spare: Kernels | undefined;
+
+export function savedGroup(saved: Float64Array, bounds: Int32Array, index: number): GroupParts {
+  const part = (at: number): Float64Array => saved.subarray(bounds[at], bounds[at] + bounds[at + 1]);
+  return [part(4 * index), part(4 * index + 2)];
+}
 
 /** Mergeable centred co-moments, over complete pairs, for any number of groups. A group is a number that stands for it. */
 export class Accumulator {
@@ -100,7 +107,7 @@ export class Accumulator {
     this.waiting = 0;
   }
 
-  private partsOf(group: number): [records: Float64Array, buckets: Float64Array] {
+  private partsOf(group: number): GroupParts {
     this.emptyInbox();
     this.kernels.settle(group);
     const { doubles, kernels } = this;
@@ -116,42 +123,38 @@ export class Accumulator {
     return new Summary(this.shape, ...this.partsOf(group), this.kernels.bucketBytes());
   }
 
-  /** The groups one after another, in a form for `merge`, and after them `trailer` doubles for the caller. */
-  save(groups: readonly number[], trailer: number): Float64Array {
-    const length = groups.reduce((total, group) => total + totalLength(this.partsOf(group)), trailer);
-    const saved = new Float64Array(length);
-    let at = 0;
-    for (const group of groups) {
-      for (const part of this.partsOf(group)) {
-        saved.set(part, at);
-        at += part.length;
-      }
+  /**
+   * Moves the groups together in place, which is the last use of this accumulator before `release`. `saved` has
+   * `room` free doubles at its end, and `bounds` is what `savedGroup` needs.
+   */
+  save(groups: readonly number[], room: number): { saved: Float64Array; bounds: Int32Array } {
+    const bounds = new Int32Array(4 * groups.length);
+    for (const [index, group] of groups.entries()) {
+      const [records, buckets] = this.partsOf(group);
+      bounds.set([records.byteOffset / 8, records.length, buckets.byteOffset / 8, buckets.length], 4 * index);
     }
-    return saved;
-  }
-
-  /** Where each of the first `count` saved groups starts, and where the last one ends. */
-  offsetsIn(saved: Float64Array, count: number): Float64Array {
-    const words = new Int32Array(saved.buffer, saved.byteOffset, 2 * saved.length);
-    const offsets = new Float64Array(count + 1);
-    for (let index = 0; index < count; index++) {
-      const buckets = words[2 * offsets[index] + BUCKET_COUNT];
-      offsets[index + 1] = offsets[index] + (this.kernels.groupBytes() + buckets * this.kernels.bucketBytes()) / 8;
+    this.kernels.allocate(8 * room);
+    const { doubles } = this;
+    const start = this.inbox.signals;
+    let end = start;
+    for (const part of orderOfNumbers(Float64Array.from(bounds.filter((_, index) => index % 2 === 0)))) {
+      doubles.copyWithin(end, bounds[2 * part], bounds[2 * part] + bounds[2 * part + 1]);
+      bounds[2 * part] = end - start;
+      end += bounds[2 * part + 1];
     }
-    return offsets;
+    return { saved: doubles.subarray(start, end + room), bounds };
   }
 
   /** Adds one half of a saved group. Sketches are wanted only for the groups whose moments show a finding. */
-  merge(group: number, saved: Float64Array, half: 'moments' | 'sketch'): void {
+  merge(group: number, [records, buckets]: GroupParts, half: 'moments' | 'sketch'): void {
     const { kernels } = this;
     const bytes = kernels.groupBytes();
     this.savedAt ||= kernels.allocate(bytes + MOST_BUCKETS * kernels.bucketBytes());
+    this.doubles.set(half === 'moments' ? records : records.subarray(0, HEADER_BYTES / 8), this.savedAt / 8);
     if (half === 'moments') {
-      this.doubles.set(saved.subarray(0, bytes / 8), this.savedAt / 8);
       kernels.mergeRecords(group, this.savedAt);
     } else {
-      this.doubles.set(saved.subarray(0, HEADER_BYTES / 8), this.savedAt / 8);
-      this.doubles.set(saved.subarray(bytes / 8), (this.savedAt + bytes) / 8);
+      this.doubles.set(buckets, (this.savedAt + bytes) / 8);
       kernels.mergeSketch(group, this.savedAt, this.savedAt + bytes);
     }
   }

@@ -12,9 +12,9 @@ const COUNT = 6;
 const PRODUCT = 7;
 const FEWEST_TIMES = 32;
 
-/** The number of rows of a saved group, with any that it was said to have had before. */
-export function rowsIn(saved: Float64Array): number {
-  return saved[0];
+/** The number of rows of a group, with any that it was said to have had before. */
+export function rowsIn(records: Float64Array): number {
+  return records[0];
 }
 
 /** Reads the moments and the sketch of one group. */

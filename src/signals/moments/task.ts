@@ -1,13 +1,13 @@
-import { deserialize, serialize } from 'node:v8';
-import { type Cell, Column } from '../../frame/column';
+import { Column } from '../../frame/column';
 import type { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
 import type { Program, TaskContext, TaskLogic } from '../../job/logic';
 import type { Roles } from '../roles/roles';
 import { devicesOf, signalOf, timesOf } from '../roles/rows';
-import { type Codes, type Extremes, SentinelWatch } from '../sentinels/watch';
+import { type Codes, SentinelWatch } from '../sentinels/watch';
 import { Accumulator, type Shape } from './accumulator';
 import { GroupIndex } from './group-index';
+import { pack } from './task-moments';
 
 export interface MomentsArgs {
   readonly roles: Roles;
@@ -20,15 +20,6 @@ export interface MomentsArgs {
   readonly positions?: readonly (readonly number[] | null)[];
 }
 
-/** What one task has seen. Group `i` has the key `keys[i]`, and is saved from `offsets[i]` up to `offsets[i + 1]`. */
-export interface TaskMoments {
-  readonly task: number;
-  readonly keys: readonly Cell[];
-  readonly saved: Float64Array;
-  readonly offsets: Float64Array;
-  readonly extremes: Extremes;
-}
-
 const TASK_BYTES = { least: 2 ** 26, most: 2 ** 30 };
 /** Memory is checked this often, so that one large chunk of new groups cannot exhaust it. */
 const ROWS_AT_ONCE = 4096;
@@ -37,27 +28,7 @@ export function momentsProgram(args: MomentsArgs): Program<MomentsArgs> {
   return { module: __filename, name: momentsLogic.name, args };
 }
 
-type Trailer = Omit<TaskMoments, 'saved' | 'offsets'>;
-
-// The moments are megabytes, and travel fastest as one column of numbers. The rest follows them as bytes, and last
-// comes the number of those bytes.
-function pack(accumulator: Accumulator, groups: readonly number[], trailer: Trailer | null): Float64Array {
-  const bytes = serialize(trailer);
-  const length = Math.ceil(bytes.length / 8) + 1;
-  const packed = accumulator.save(groups, length);
-  new Uint8Array(packed.buffer).set(bytes, 8 * (packed.length - length));
-  packed[packed.length - 1] = bytes.length;
-  return packed;
-}
-
-/** What a task emitted; `null` if its groups did not fit in memory. `accumulator` has the shape of the job. */
-export function unpack(saved: Float64Array, accumulator: Accumulator): TaskMoments | null {
-  const bytes = saved[saved.length - 1];
-  const start = saved.byteOffset + 8 * (saved.length - 1 - Math.ceil(bytes / 8));
-  const trailer: Trailer | null = deserialize(new Uint8Array(saved.buffer, start, bytes));
-  return trailer && { ...trailer, saved, offsets: accumulator.offsetsIn(saved, trailer.keys.length) };
-}
-
+/** Emits its `TaskMoments`, packed. */
 export function momentsLogic({ roles, shape, codes, positions }: MomentsArgs, context: TaskContext): TaskLogic {
   const before = positions?.[context.task];
   if (positions && !before) return { map: () => null };
@@ -85,8 +56,8 @@ export function momentsLogic({ roles, shape, codes, positions }: MomentsArgs, co
     finishMap(): KeyVal {
       const trailer = { task: context.task, keys: index.keys, extremes: watch.extremes() };
       const packed = fits ? pack(accumulator, index.groups, trailer) : pack(accumulator, [], null);
-      accumulator.release();
       return KeyVal.of(null, Column.ofNumbers(packed));
     },
+    dispose: () => accumulator.release(),
   };
 }

@@ -1,0 +1,55 @@
+import { deserialize, serialize } from 'node:v8';
+import type { Cell } from '../../frame/column';
+import type { Extremes } from '../sentinels/watch';
+import type { Accumulator } from './accumulator';
+
+interface Trailer {
+  readonly task: number;
+  readonly keys: readonly Cell[];
+  readonly extremes: Extremes;
+}
+
+/** What one task has seen. Group `i` has the key `keys[i]`, and is `savedGroup(saved, bounds, i)`. */
+export interface TaskMoments extends Trailer {
+  readonly saved: Float64Array;
+  readonly bounds: Int32Array;
+}
+
+/**
+ * The moments are megabytes, and travel fastest as one column of numbers. After them come their bounds, the trailer
+ * as bytes, and the number of those bytes. The trailer is `null` when the groups did not fit in memory.
+ */
+export function pack(accumulator: Accumulator, groups: readonly number[], trailer: Trailer | null): Float64Array {
+  const bytes = serialize(trailer);
+  const room = 2 * groups.length + Math.ceil(bytes.length / 8) + 1;
+  const { saved, bounds } = accumulator.save(groups, room);
+  const tail = new Uint8Array(saved.buffer, saved.byteOffset + 8 * (saved.length - room));
+  tail.set(new Uint8Array(bounds.buffer));
+  tail.set(bytes, bounds.byteLength);
+  saved[saved.length - 1] = bytes.length;
+  return saved;
+}
+
+export function unpack(saved: Float64Array): TaskMoments | null {
+  const bytes = saved[saved.length - 1];
+  const start = saved.byteOffset + 8 * (saved.length - 1 - Math.ceil(bytes / 8));
+  const trailer: Trailer | null = deserialize(new Uint8Array(saved.buffer, start, bytes).slice());
+  if (!trailer) return null;
+  const words = 4 * trailer.keys.length;
+  return { ...trailer, saved, bounds: new Int32Array(saved.buffer, start - 4 * words, words) };
+}
+
+/**
+ * Frees the moments now. The garbage collector would let those of several jobs pile up first, and a buffer that is
+ * sent into a closed port is gone at once.
+ */
+export function discard(tasks: readonly TaskMoments[]): void {
+  const large = tasks.filter(({ saved }) => saved.byteLength > Math.max(2 ** 20, saved.buffer.byteLength / 2));
+  if (large.length === 0) return;
+  const { port1: port } = new MessageChannel();
+  port.close();
+  port.postMessage(
+    null,
+    large.map(({ saved }) => saved.buffer as ArrayBuffer),
+  );
+}
