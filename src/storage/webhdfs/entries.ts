@@ -73,14 +73,17 @@ export async function existingFile(path: string): Promise<DfsStatus> {
 
 export async function listFolder(path: string): Promise<DfsStatus[]> {
   const entries: DfsStatus[] = [];
-  for (let startAfter: string | undefined, remaining = 1; remaining > 0; ) {
-    const page = await callForJson<Page>({ method: 'GET', op: 'LISTSTATUS_BATCH', path, parameters: { startAfter } });
-    for (const remote of page.DirectoryListing.partialListing.FileStatuses.FileStatus) {
-      if (remote.pathSuffix === '') throw notAFolder(path);
-      entries.push(toStatus(joinPath(path, remote.pathSuffix), remote));
-      startAfter = remote.pathSuffix;
-    }
+  // The manual writes `startAfter`, which Hadoop 3.5.0 ignores. Its own client uses lower case.
+  for (let startafter: string | undefined, remaining = 1; remaining > 0; ) {
+    const page = await callForJson<Page>({ method: 'GET', op: 'LISTSTATUS_BATCH', path, parameters: { startafter } });
+    const found = page.DirectoryListing.partialListing.FileStatuses.FileStatus;
+    if (found[0]?.pathSuffix === '') throw notAFolder(path);
     remaining = page.DirectoryListing.remainingEntries;
+    if (remaining > 0 && found.at(-1)?.pathSuffix === startafter) {
+      throw new TsmrError('STORAGE', `The server lists the same part of ${path} again and again. Check any proxy.`);
+    }
+    for (const remote of found) entries.push(toStatus(joinPath(path, remote.pathSuffix), remote));
+    startafter = found.at(-1)?.pathSuffix;
   }
   // HDFS sorts by UTF-8 bytes, and the other file systems by UTF-16 units.
   return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
