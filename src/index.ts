@@ -16,8 +16,20 @@ export type { ClusterOptions } from './backends/remote/cluster-options';
 export { type SparkBackend, type SparkOptions, spark } from './backends/spark/spark';
 export { type ErrorCode, TsmrError } from './common/errors';
 export { type CsvColumnType, type CsvOptions, csv, type MissingMarkers } from './formats/csv/options';
+export {
+  type CustomBinaryOptions,
+  type CustomTextOptions,
+  makeInputFormat,
+  makeOutputFormat,
+} from './formats/custom/options';
+export type { FieldOptions } from './formats/field-options';
 export type { Format } from './formats/format';
+export { type JsonlOptions, jsonl } from './formats/jsonl/options';
 export { native } from './formats/native/options';
+export { gzipped } from './formats/output/gzipped';
+export { parquet } from './formats/parquet/options';
+export { pigHive } from './formats/pig-hive';
+export { type TextOptions, text } from './formats/text/options';
 export type { TimeOptions } from './formats/time/time-reader';
 export type { Aggregate, AggregateName } from './frame/analysis/aggregate';
 export type { Aggregations, GroupedFrame } from './frame/analysis/grouped-frame';

@@ -11,23 +11,30 @@ export async function readRange(reader: FileReader, start: number, end: number):
 
 const FILES_AT_ONCE = 16;
 
-/** Opens each file in turn, a few at a time. Empty files hold no records in any format, and are left out. */
-export async function mapFiles<Result>(
+/** Visits a few files at a time. Empty files hold no records in any format, and are left out. */
+export async function mapInBatches<Result>(
   files: readonly FileStatus[],
-  use: (file: FileStatus, reader: FileReader) => Promise<Result>,
+  visit: (file: FileStatus) => Promise<Result>,
 ): Promise<Result[]> {
-  const visit = async (file: FileStatus): Promise<Result> => {
-    const reader = await fileSystemOf(file.path).open(file.path);
-    try {
-      return await use(file, reader);
-    } finally {
-      await reader.close();
-    }
-  };
   const filled = files.filter(({ size }) => size > 0);
   const results: Result[] = [];
   for (let at = 0; at < filled.length; at += FILES_AT_ONCE) {
     results.push(...(await Promise.all(filled.slice(at, at + FILES_AT_ONCE).map(visit))));
   }
   return results;
+}
+
+/** `mapInBatches` with each file open. */
+export function mapFiles<Result>(
+  files: readonly FileStatus[],
+  use: (file: FileStatus, reader: FileReader) => Promise<Result>,
+): Promise<Result[]> {
+  return mapInBatches(files, async (file) => {
+    const reader = await fileSystemOf(file.path).open(file.path);
+    try {
+      return await use(file, reader);
+    } finally {
+      await reader.close();
+    }
+  });
 }

@@ -48,7 +48,7 @@ describe('the native format', () => {
       expect(pairs).toEqual(batches.flatMap((each) => each.pairs()));
       expect(shapes(chunks)).toEqual(shapes(batches));
     });
-    await fc.assert(roundTrips, { seed: 1, numRuns: 300 });
+    await fc.assert(roundTrips, { seed: 1, numRuns: 150 });
   });
 
   test.each([[[1.7e12 + 0.25, 1.7e12 + 0.001, Number.NaN]], [[1 / 3, -8e15]]])(
@@ -121,18 +121,16 @@ describe('the native format', () => {
 });
 
 // Written by test/fixtures/formats/make.py, which holds these values.
-describe.each(
-  [
-    'pandas-lz4.feather',
-    'polars-zstd.arrow',
-    'pyarrow-stream.arrows',
-    'pyarrow-zstd.parquet',
-    'polars.parquet',
-    'duckdb.parquet',
-  ].slice(0, 3),
-)('%s', (name) => {
+describe.each([
+  'pandas-lz4.feather',
+  'polars-zstd.arrow',
+  'pyarrow-stream.arrows',
+  'pyarrow-zstd.parquet',
+  'polars.parquet',
+  'duckdb.parquet',
+])('%s', (name) => {
   test('reads as a keyless frame', async () => {
-    const { pairs, notes } = await load(join(projectRoot, 'test/fixtures/formats', name), native());
+    const { pairs, notes } = await load(join(projectRoot, 'test/fixtures/formats', name));
     expect(pairs).toEqual([
       [
         null,

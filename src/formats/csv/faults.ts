@@ -1,7 +1,7 @@
 import { TsmrError } from '../../common/errors';
 import type { Piece } from '../format';
 import { lineNumberAt } from '../source/line-number';
-import type { CsvDetail } from './plan-types';
+import type { Source } from '../source/source';
 
 const SKIP_ADVICE = "`onBadRow: 'skip'` drops such rows.";
 
@@ -18,7 +18,10 @@ function describe(path: string, place: string, { column, problem }: Fault): stri
 }
 
 /** The place and the problem. Finding the line reads the file up to there. */
-export async function describeFault({ file, detail }: Piece<CsvDetail>, fault: Fault): Promise<string> {
+export async function describeFault(
+  { file, detail }: Piece<{ readonly source: Source }>,
+  fault: Fault,
+): Promise<string> {
   return describe(file.path, `line ${await lineNumberAt(file, detail.source, fault.offset)}`, fault);
 }
 
@@ -27,10 +30,10 @@ export async function describeFault({ file, detail }: Piece<CsvDetail>, fault: F
  * with a byte offset, and the reader puts the line in its place before the error leaves the task.
  */
 export class BadRow extends TsmrError {
-  readonly #piece: Piece<CsvDetail>;
+  readonly #piece: Piece<{ readonly source: Source }>;
   readonly #fault: Fault;
 
-  constructor(piece: Piece<CsvDetail>, fault: Fault) {
+  constructor(piece: Piece<{ readonly source: Source }>, fault: Fault) {
     super('BAD_DATA', `${describe(piece.file.path, `byte ${fault.offset}`, fault)} ${fault.advice} ${SKIP_ADVICE}`);
     this.#piece = piece;
     this.#fault = fault;

@@ -38,7 +38,7 @@ function joinEights(pair: u64): u64 {
   return (pair & 0xffffffff) * 100000000 + (pair >> 32);
 }
 
-function nonDigits(at: usize): u32 {
+export function nonDigits(at: usize): u32 {
   // The shift moves the digits to the ten least signed values.
   return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), i8x16.splat((128 - ZERO) as i8)), i8x16.splat(-119)));
 }

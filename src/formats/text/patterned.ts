@@ -1,0 +1,114 @@
+// Lines that a pattern with named groups turns into a frame.
+import { Column } from '../../frame/column';
+import { type ColumnData, textData } from '../../frame/column-data';
+import { Frame } from '../../frame/frame';
+import { KeyVal } from '../../frame/keyval';
+import type { Fault } from '../csv/faults';
+import { excerpt } from '../csv/field-text';
+import type { CsvShared, Revision } from '../csv/plan-types';
+import { badValue, type FieldRules, readValue } from '../csv/values';
+import { RowFaults, rulesOf, valueData, withLine } from '../field-values';
+import type { PlanRequest, ReadContext, ReadPlan } from '../format';
+import { type LineBlock, readLines } from '../source/lines';
+import { conform } from '../table-schema';
+import { type LinePiece, linesIn, startOfLine } from './lines';
+import { compilePattern, type TextOptions } from './options';
+
+const SAMPLED_FILES = 16;
+const SAMPLE_BYTES = 1 << 16;
+
+const patternOf = (options: TextOptions): ReturnType<typeof compilePattern> =>
+  compilePattern(options.pattern as RegExp);
+
+export async function planPatterned(
+  { options, revisions }: PlanRequest<TextOptions>,
+  pieces: LinePiece[],
+): Promise<ReadPlan<CsvShared, LinePiece['detail']>> {
+  const { FieldTypes } = require('../field-types') as typeof import('../field-types');
+  const { expression, names } = patternOf(options);
+  const types = new FieldTypes(options, revisions);
+  const gather = async (piece: LinePiece, isSurvey: boolean): Promise<void> => {
+    const { source } = piece.detail;
+    for await (const { bytes } of readLines(piece, source, { blockSize: SAMPLE_BYTES })) {
+      for (const line of linesIn(bytes, source.encoding)) {
+        const groups = expression.exec(line)?.groups ?? {};
+        for (const name of names) if (groups[name] && types.wants(name)) types.of(name).add(groups[name].trim());
+      }
+      if (!isSurvey) return;
+    }
+  };
+  for (const piece of pieces.filter(({ start }) => start === 0).slice(0, SAMPLED_FILES)) await gather(piece, false);
+  const isSurvey = types.needsDates || (revisions as Revision[]).some(({ kind }) => kind === 'survey');
+  for (const piece of isSurvey ? pieces : []) await gather(piece, true);
+  const { shared, notes } = types.decide(names, isSurvey);
+  const empty = conform({ names, types: shared.columns.map(({ type }) => type) }, 0, () => null);
+  return { shared, pieces, notes: notes.filter((note) => note !== undefined), empty };
+}
+
+/** Each distinct text is read once. */
+function typedData(
+  cells: readonly (string | undefined)[],
+  rules: FieldRules,
+  onBad: (row: number) => void,
+): ColumnData {
+  const { values: codes, dictionary } = textData(cells);
+  const read = dictionary.map((text) => readValue(text.trim(), rules));
+  const values = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) {
+    const value = codes[row] < 0 ? Number.NaN : read[codes[row]];
+    if (value === undefined) onBad(row);
+    else values[row] = value;
+  }
+  return valueData(rules, values);
+}
+
+export async function* readPatterned(
+  piece: LinePiece,
+  shared: CsvShared,
+  context: ReadContext,
+): AsyncGenerator<KeyVal> {
+  const { expression, names } = patternOf(shared.options);
+  const { source } = piece.detail;
+  const allRules = rulesOf(shared);
+  const faults = new RowFaults(piece, shared.options.onBadRow === 'skip');
+
+  const frameOf = ({ bytes, offset }: LineBlock): Frame => {
+    const records: Record<string, string | undefined>[] = [];
+    const lineOfRow: number[] = [];
+    linesIn(bytes, source.encoding).forEach((line, index) => {
+      if (line.trim() === '') return;
+      const groups = expression.exec(line)?.groups;
+      const problem = (): string => `${excerpt(line)} does not match the pattern`;
+      if (groups) lineOfRow[records.push(groups) - 1] = index;
+      else
+        faults.add(() => ({
+          offset: offset + startOfLine(bytes, index),
+          problem: problem(),
+          advice: 'Widen `pattern`.',
+        }));
+    });
+    const vectors = allRules.map((rules) => {
+      const { name, type } = rules.column;
+      if (type === 'text') {
+        const cellOf = (record: (typeof records)[0]): unknown =>
+          !rules.markers.texts.has(record[name] as string) && record[name];
+        return Column.lazy(type, records.length, () => textData(records.map(cellOf)));
+      }
+      const cells = records.map((record) => record[name]);
+      const faultAt = (row: number): Fault =>
+        badValue(cells[row] as string, rules, offset + startOfLine(bytes, lineOfRow[row]));
+      return Column.of(typedData(cells, rules, (row) => faults.add(() => faultAt(row), row)));
+    });
+    return faults.withoutBadRows(new Frame(names, vectors, records.length));
+  };
+
+  try {
+    for await (const block of readLines(piece, source, { context })) {
+      const frame = frameOf(block);
+      if (frame.numRows > 0) yield KeyVal.of(null, frame);
+    }
+  } catch (error) {
+    throw await withLine(error);
+  }
+  await faults.report(context);
+}
