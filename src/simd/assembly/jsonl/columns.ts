@@ -2,7 +2,7 @@
 // Each kernel returns how many rows it left to JavaScript in `pending`.
 
 import { internText, makeRoomForTexts, UNKNOWN_CODE } from '../fields/intern';
-import { parseNumber, parseShortNumber, SHORT_NUMBER_BYTES } from '../fields/number';
+import { parseNumber } from '../fields/number';
 import { hadOffset, parseTime } from '../time/parse';
 import { firstRow, rowBytes } from './rows';
 import { QUOTE } from './tokens';
@@ -10,7 +10,6 @@ import { QUOTE } from './tokens';
 const POINT = 46;
 
 export function readNumbers(cell: u32, rows: u32, out: usize, pending: usize): u32 {
-  const marks = i8x16.splat(POINT as i8);
   const stride = rowBytes;
   let left: u32 = 0;
   for (let row: u32 = 0, at = firstRow + cell; row < rows; row++, at += stride) {
@@ -18,8 +17,7 @@ export function readNumbers(cell: u32, rows: u32, out: usize, pending: usize): u
     const end = load<u32>(at, 4);
     let value: f64 = NaN;
     if (start != 0) {
-      if (end - start <= SHORT_NUMBER_BYTES) value = inline.always(parseShortNumber(start, end, marks));
-      if (F64.isNaN(value)) value = inline.always(parseNumber(start, end, POINT));
+      value = inline.always(parseNumber(start, end, POINT));
       if (F64.isNaN(value)) store<u32>(pending + 8 * left++, row);
     }
     store<f64>(out + 8 * row, value);
