@@ -14,12 +14,15 @@ interface Outlier extends Level {
   readonly inner: number;
   /** The gap, as a multiple of the range of the ordinary readings. */
   readonly distance: number;
+  readonly isAlone: boolean;
 }
 
 const NINES = /^9{3,}0*$/;
 // The limits of 16-bit and 32-bit integers at any decimal scale, and the codes of Campbell loggers and well logs.
 const KNOWN_DIGITS = /^(3276[78]|6553[45]|214748364[78]|429496729[45]|[67]999|99925)$/;
 const HUGE = 1e30;
+/** The distance that is enough when something else speaks for a code. */
+const SLIGHT = 0.05;
 
 function isWellKnown(value: number): boolean {
   const digits = String(Math.abs(value)).replace('.', '');
@@ -29,30 +32,32 @@ function isWellKnown(value: number): boolean {
 /** `levels` run from the end in question to the other. */
 function outliersAtStart(levels: readonly Level[]): Outlier[] {
   // The far end may have outliers of its own, which must not pass for the range.
-  const farEnd = levels.length === 2 * KEPT ? levels[KEPT] : levels.findLast(({ value }) => !isWellKnown(value));
+  const ordinary = levels.length === 2 * KEPT ? levels.slice(0, -2) : levels;
+  const farEnd = ordinary.findLastIndex(({ value }) => !isWellKnown(value));
   const outliers: Outlier[] = [];
   for (let index = Math.min(KEPT, levels.length) - 2, distance = 0, inner = NaN; index >= 0; index--) {
     const next = levels[index + 1].value;
-    const own = Math.abs(next - levels[index].value) / Math.abs((farEnd?.value ?? next) - next);
+    // Fewer than three levels, as a switch has, are no range to be outside of.
+    const range = farEnd >= index + 3 ? Math.abs(levels[farEnd].value - next) : Infinity;
+    const own = Math.abs(next - levels[index].value) / range;
     // Whatever lies beyond an outlier is one too.
-    if (own > distance) [distance, inner] = [own, next];
-    outliers.push({ ...levels[index], inner, distance });
+    if (!(own <= distance) || distance === 0) [distance, inner] = [own, next];
+    outliers.push({ ...levels[index], inner, distance, isAlone: index === 0 && inner === next });
   }
   return outliers;
 }
 
-function verdictOn({ value, count, inner, distance }: Outlier, distinct: number): Verdict | undefined {
-  if (!Number.isFinite(value)) return 'code';
+function verdictOn({ value, count, inner, distance, isAlone }: Outlier, distinct: number): Verdict | undefined {
+  if (!Number.isFinite(value) || Math.abs(value) >= Math.max(HUGE, 1e6 * Math.abs(inner))) return 'code';
   const onlyNegative = value < 0 && inner >= 0;
-  const fewLevels = distinct < KEPT;
-  if (Math.abs(value) >= HUGE && Math.abs(inner) < Math.abs(value) / 1e6) return 'code';
-  if (isWellKnown(value) && (onlyNegative || (distance > 1 && !fewLevels))) return 'code';
-  // A switch has few levels and no range to be outside of. Zero, or a level on the way to it, is a machine at rest.
+  if (isWellKnown(value) && (onlyNegative || distance > 1)) return 'code';
+  // Zero, or a level on the way to it, is a machine at rest.
   const atRest = value / inner >= 0 && value / inner < 1;
-  if (count < 2 || fewLevels || value === 0 || atRest) return undefined;
-  if (value <= -99 && (distance > 2 || (onlyNegative && distance > 0.05))) return 'code';
-  const inUnitsOfFewSteps = distinct < 2 * KEPT && distance < 20;
-  return !inUnitsOfFewSteps && distance > (onlyNegative ? 0.5 : value < 0 ? 2 : 5) ? 'doubt' : undefined;
+  if (count < 2 || value === 0 || atRest) return undefined;
+  if (value <= -99 && distance > (onlyNegative ? SLIGHT : 2)) return 'code';
+  // Several far levels are set points, and a signal with few levels in all is a mode.
+  if (!isAlone || (distinct < 2 * KEPT && distance < 20)) return undefined;
+  return (value < 0 ? distance > (onlyNegative ? 0.5 : 2) : distance > 5 && count > 2) ? 'doubt' : undefined;
 }
 
 /** `levels` has the outermost values of each signal; `known` are codes that have been found before. */
@@ -68,7 +73,7 @@ export function findSuspects(levels: readonly (readonly Level[])[], known: reado
   const codes = new Set([...known, ...judged.filter(({ verdict }) => verdict === 'code').map(({ value }) => value)]);
   const suspects = new Map<string, Suspect>();
   for (const { signal, value, count, distance, verdict: own } of judged) {
-    const verdict = codes.has(value) && distance > 0.05 ? 'code' : own;
+    const verdict = codes.has(value) && distance > SLIGHT ? 'code' : own;
     if (verdict) suspects.set(`${signal} ${value}`, { signal, value, count, verdict });
   }
   return [...suspects.values()];
