@@ -1,6 +1,7 @@
 import { type Correlation, correlation, type Method } from '../correlation';
 import { ranks } from '../ranks';
 import { type Correlogram, Correlograms } from './correlogram';
+import { lagScreen } from './screen';
 import { overlap } from './shift';
 
 export interface PairMeasure extends Correlation {
@@ -42,14 +43,17 @@ export function lagSearch(
 ): PairMeasurer {
   const length = signals[0].length;
   const reach = Math.min(maxLag, length - 1);
-  const correlograms = new Correlograms(method === 'pearson' ? signals : signals.map(ranks), reach);
+  const searched = method === 'pearson' ? signals : signals.map(ranks);
+  const correlograms = new Correlograms(searched, reach);
   const rankedLags = Math.max(FEWEST_RANKED_LAGS, Math.floor(RANKED_SAMPLES / length));
   // Daniels' inequality: Spearman's rho is at least (3 tau - 1) / 2.
   const leastRho = (method === 'kendall' ? (3 * threshold - 1) / 2 : threshold) - RANKING_SLACK;
+  const ranksEveryLag = method !== 'pearson' && 2 * reach < rankedLags && length <= ENOUGH_OVERLAP * maxLag;
+  const isTooWeak = lagScreen(searched, reach, method === 'pearson' ? threshold : ranksEveryLag ? 0 : leastRho);
 
   function candidates(lags: number[], strength: (lag: number) => number): number[] {
     if (method !== 'pearson') {
-      if (lags.length <= rankedLags && length <= ENOUGH_OVERLAP * maxLag) return lags;
+      if (ranksEveryLag) return lags;
       const promising = lags.filter((lag) => strength(lag) > leastRho);
       const kept = new Set(promising.toSorted((p, q) => strength(q) - strength(p)).slice(0, rankedLags));
       return promising.filter((lag) => kept.has(lag));
@@ -60,6 +64,7 @@ export function lagSearch(
   }
 
   return (a, b) => {
+    if (isTooWeak(a, b)) return { tried: 2 * reach + 1 };
     const correlogram = correlograms.between(a, b);
     const lags = usableLags(correlogram, reach);
     let best: PairMeasure | undefined;
