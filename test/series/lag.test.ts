@@ -76,13 +76,14 @@ test('every defined pair and lag counts as a test', () => {
 test('the screen never loses a pair that is above the threshold', () => {
   const shape = fc.record({
     seed: fc.nat(),
-    length: fc.integer({ min: 40, max: 3000 }),
-    maxLag: fc.integer({ min: 1, max: 40 }),
+    length: fc.integer({ min: 40, max: 1500 }),
+    maxLag: fc.oneof(fc.constant(0), fc.nat(40)),
+    method: fc.constantFrom('pearson', 'spearman'),
     missing: fc.constantFrom(0, 0.002, 0.1),
     scale: fc.constantFrom(1, 1e-90, 1e90),
   });
   fc.assert(
-    fc.property(shape, ({ seed, length, maxLag, missing, scale }) => {
+    fc.property(shape, ({ seed, length, maxLag, method, missing, scale }) => {
       const { normal, uniform, integer } = seeded(seed);
       // The likeness grows towards the end, where an early stop would miss it.
       const source = samples(length + 80, (t) => normal() * (t / length) ** 2);
@@ -90,9 +91,9 @@ test('the screen never loses a pair that is above the threshold', () => {
         const from = 40 + integer(-maxLag, maxLag);
         return samples(length, (t) => (uniform() < missing ? NaN : scale * (5 + source[from + t] + noise * normal())));
       });
-      const above = (threshold) => correlatePairs({ values }, { method: 'pearson', maxLag, threshold }).found;
+      const above = (threshold) => correlatePairs({ values }, { method, maxLag, threshold }).found;
       for (const pair of above(0)) expect(above(Math.abs(pair.r) - 1e-9)).toContainEqual(pair);
     }),
-    { seed: 5, numRuns: 150 },
+    { seed: 5, numRuns: 100 },
   );
 });

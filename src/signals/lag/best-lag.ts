@@ -49,7 +49,12 @@ export function lagSearch(
   // Daniels' inequality: Spearman's rho is at least (3 tau - 1) / 2.
   const leastRho = (method === 'kendall' ? (3 * threshold - 1) / 2 : threshold) - RANKING_SLACK;
   const ranksEveryLag = method !== 'pearson' && 2 * reach < rankedLags && length <= ENOUGH_OVERLAP * maxLag;
-  const isTooWeak = lagScreen(searched, reach, method === 'pearson' ? threshold : ranksEveryLag ? 0 : leastRho);
+  const isTooWeak = lagScreen(
+    searched,
+    reach,
+    method !== 'kendall' ? threshold : ranksEveryLag ? 0 : leastRho,
+    method !== 'pearson',
+  );
 
   function candidates(lags: number[], strength: (lag: number) => number): number[] {
     if (method !== 'pearson') {

@@ -1,7 +1,6 @@
-import { instantiate, type KernelMemory, reserve } from '../../simd/loader';
+import { kernelsWith } from '../kernel-memory';
 
 interface Kernels {
-  readonly memory: KernelMemory;
   readonly NORM: { readonly value: number };
   heapStart(): number;
   quantise(from: number, count: number, into: number, facts: number): void;
@@ -25,6 +24,8 @@ interface Copy {
   readonly tails: number;
   readonly gaps: number;
   readonly fourthPowers: number;
+  /** The square root of its sum of squares, before it was standardised. */
+  readonly size: number;
 }
 
 /** For more lags the transform is faster. No segment is shorter, as the kernel requires. */
@@ -34,15 +35,20 @@ const SEGMENTS = 32;
 /** Zeros between two copies, for the lags to run into. */
 const MARGIN_BYTES = 2 * (LONGEST_REACH + 32);
 const MOST_BYTES = 2 ** 29;
-const MOST_KEPT_BYTES = 2 ** 25;
-
-let kept: Kernels | undefined;
 
 /** Tells whether a pair is certain to stay below the threshold at every lag. `false` only means that it may not. */
 export type Screen = (a: number, b: number) => boolean;
 
-/** Holds until the next screen is made on this thread. */
-export function lagScreen(signals: readonly Float64Array[], reach: number, threshold: number): Screen {
+/**
+ * With `areRanks`, the promise is about Spearman's coefficient, for which each overlap is ranked anew. The screen
+ * holds until the next is made on this thread.
+ */
+export function lagScreen(
+  signals: readonly Float64Array[],
+  reach: number,
+  threshold: number,
+  areRanks: boolean,
+): Screen {
   const length = signals[0].length;
   const segment = Math.min(LONGEST_SEGMENT, Math.max(LONGEST_REACH, 8 * Math.ceil(length / SEGMENTS / 8)));
   const segments = Math.ceil(length / segment);
@@ -51,12 +57,9 @@ export function lagScreen(signals: readonly Float64Array[], reach: number, thres
   const bytes = 8 * padded + signals.length * copyBytes;
   if (reach > LONGEST_REACH || threshold <= 0 || bytes > MOST_BYTES) return () => false;
 
-  // An instance never gives memory back, so a large one is left to the garbage collector.
-  const kernels = (bytes <= MOST_KEPT_BYTES && kept) || instantiate<Kernels>('lags');
-  if (bytes <= MOST_KEPT_BYTES) kept = kernels;
+  const kernels = kernelsWith<Kernels>('lags', 4 * MARGIN_BYTES + bytes);
   const totals = kernels.heapStart();
   const staging = totals + 4 * MARGIN_BYTES;
-  reserve(kernels.memory, staging + bytes);
   const doubles = new Float64Array(kernels.memory.buffer);
   const norm = kernels.NORM.value;
   const rounding = Math.sqrt(length) / 2 / norm;
@@ -70,7 +73,8 @@ export function lagScreen(signals: readonly Float64Array[], reach: number, thres
     for (const end of [values, tails]) doubles.fill(0, (end - MARGIN_BYTES) / 8, end / 8);
     kernels.quantise(staging, padded, values, totals);
     kernels.tailNorms(values, segments, 2 * segment, tails);
-    return { values, tails, gaps: length - doubles[totals / 8], fourthPowers: doubles[totals / 8 + 1] };
+    const [readings, fourthPowers, size] = doubles.subarray(totals / 8, totals / 8 + 3);
+    return { values, tails, gaps: length - readings, fourthPowers, size };
   }
 
   return (a, b) => {
@@ -84,8 +88,13 @@ export function lagScreen(signals: readonly Float64Array[], reach: number, thres
     const lostY = Math.sqrt((x.gaps + reach) * y.fourthPowers);
     const shiftX = ((y.gaps + reach) * lostX) / pairs;
     const shiftY = ((x.gaps + reach) * lostY) / pairs;
-    const spread = Math.sqrt(1 - lostX - shiftX) * Math.sqrt(1 - lostY - shiftY);
-    const limit = threshold * spread - Math.sqrt(shiftX * shiftY) - rounding * (2 + rounding) - 1e-5;
+    const keptX = Math.sqrt(1 - lostX - shiftX);
+    const keptY = Math.sqrt(1 - lostY - shiftY);
+    // Ranking anew lowers each rank by between none and all of the lost readings, which turns a vector only so far.
+    const turnX = Math.asin(((y.gaps + reach) * Math.sqrt(length)) / (2 * keptX * x.size));
+    const turnY = Math.asin(((x.gaps + reach) * Math.sqrt(length)) / (2 * keptY * y.size));
+    const least = areRanks ? Math.cos(Math.acos(threshold) + turnX + turnY) : threshold;
+    const limit = least * keptX * keptY - Math.sqrt(shiftX * shiftY) - rounding * (2 + rounding) - 1e-5;
     if (!(pairs > length / 2 && limit > 0)) return false;
     const [first, lags] = [y.values - 2 * reach, 2 * reach + 1];
     return (

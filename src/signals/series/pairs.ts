@@ -2,6 +2,7 @@ import { correlation, type Method } from '../correlation';
 import { countPresent } from '../gaps';
 import { kendall, type Levels, levelsOf } from '../kendall';
 import { lagSearch, type PairMeasure, type PairMeasurer } from '../lag/best-lag';
+import { lagScreen } from '../lag/screen';
 import { isFlat, pearson } from '../pearson';
 import { ranks } from '../ranks';
 
@@ -21,18 +22,19 @@ export interface FoundPair extends PairMeasure {
 }
 
 /** Signals without gaps are ranked once for all their pairs. */
-function sameTime(signals: readonly Float64Array[], method: Method): PairMeasurer {
+function sameTime(signals: readonly Float64Array[], method: Method, threshold: number): PairMeasurer {
   const complete = signals.map((x) => countPresent(x) === x.length);
   const levels: Levels[] = [];
-  const ranked: Float64Array[] = [];
+  const ranked = method === 'spearman' ? signals.map(ranks) : signals;
+  const isTooWeak = lagScreen(ranked, 0, method === 'kendall' ? 0 : threshold, method === 'spearman');
   function measure(a: number, b: number): number {
-    for (const index of [a, b]) {
-      if (method === 'kendall') levels[index] ??= levelsOf(signals[index]);
-      else ranked[index] ??= method === 'spearman' ? ranks(signals[index]) : signals[index];
-    }
-    return method === 'kendall' ? kendall(levels[a], levels[b]) : pearson(ranked[a], ranked[b]);
+    if (method !== 'kendall') return pearson(ranked[a], ranked[b]);
+    levels[a] ??= levelsOf(signals[a]);
+    levels[b] ??= levelsOf(signals[b]);
+    return kendall(levels[a], levels[b]);
   }
   return (a, b) => {
+    if (isTooWeak(a, b)) return { tried: 1 };
     const { r, n } =
       complete[a] && complete[b]
         ? { r: measure(a, b), n: signals[a].length }
@@ -50,7 +52,7 @@ export function correlatePairs(
   const found: FoundPair[] = [];
   let tests = 0;
   if (varying.length < 2) return { tests, found };
-  const measure = maxLag > 0 ? lagSearch(values, { method, maxLag, threshold }) : sameTime(values, method);
+  const measure = maxLag > 0 ? lagSearch(values, { method, maxLag, threshold }) : sameTime(values, method, threshold);
   for (const a of varying.filter((index) => index < leads)) {
     for (const b of varying) {
       if (b <= a || b < partnersFrom) continue;

@@ -18,7 +18,8 @@ function wordSum(lanes: v128): i32 {
 
 /**
  * Standardises `count` doubles, a multiple of 4, into 16-bit values at `into`, with 0 for NaN. The doubles are
- * overwritten. `facts` gets the number of readings, and the sum of their fourth powers when their squares sum to 1.
+ * overwritten. `facts` gets the number of readings, the sum of their fourth powers when their squares sum to 1,
+ * and their length as a centred vector.
  */
 export function quantise(from: i32, count: i32, into: i32, facts: i32): void {
   const end = from + 8 * count;
@@ -49,6 +50,7 @@ export function quantise(from: i32, count: i32, into: i32, facts: i32): void {
   const isSound = energy > 1e-100 && energy < 1e100 && laneSum(sum) * laneSum(sum) < 1e-12 * readings * energy;
   store<f64>(facts, readings);
   store<f64>(facts, isSound ? laneSum(fourths) / (energy * energy) : NaN, 8);
+  store<f64>(facts, Math.sqrt(energy), 16);
   const scale = f64x2.splat(NORM / Math.sqrt(energy));
   // Adding this leaves the nearest integer in the low bits.
   const rounder = f64x2.splat(6755399441055744);
