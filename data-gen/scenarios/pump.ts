@@ -3,7 +3,7 @@ import type { Settings } from '../scenario';
 
 export const STEP_SECONDS = 300;
 export const STEPS_A_DAY = 86_400 / STEP_SECONDS;
-const NAMED_SIGNALS = 'load temperature speed flow voltage ambient vibration pressure level battery'.split(' ');
+const NAMED_SIGNALS = 'load temperature speed flow voltage ambient vibration pressure tank battery'.split(' ');
 
 /** What is planted in one device of the fleet. Times are in steps. */
 export interface Pump {

@@ -23,9 +23,9 @@ const CONFIG = {
 };
 const TRANSPARENT = 'rgba(0,0,0,0)';
 
-/** Plotly renders tags and links in its text, and TeX between dollar signs. It decodes entities after that. */
+/** Plotly renders tags and links in its text, and TeX between dollar signs. After that it decodes entities, but not `&quot;`. */
 const plain = (text: string, longest?: number): string =>
-  escapeHtml(style.label(text, longest)).replaceAll('$', '&#36;');
+  escapeHtml(style.label(text, longest)).replaceAll('$', '&#36;').replaceAll('&quot;', '&#34;');
 
 /** Zero-width spaces keep apart the names that are equal once shortened, and keep `__proto__` a name. */
 function categoryNames({ categories = [] }: Axis): string[] {

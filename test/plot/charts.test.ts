@@ -126,6 +126,11 @@ describe('any plot', () => {
     expect(plot.line(log).toPlotly().config.showSendToCloud).toBe(false);
   });
 
+  test('gives Plotly text with no markup in it, in entities that Plotly knows', () => {
+    const { layout } = plot.line(log, { title: '<a href="x">$1 & 2$' }).toPlotly();
+    expect(layout.title.text).toBe('&lt;a href=&#34;x&#34;&gt;&#36;1 &amp; 2&#36;');
+  });
+
   test('is saved as a picture or a page, but not over a file', async () => {
     const [figure, folder] = [plot.line(log), scratchFolder()];
     expect(readFileSync(await figure.save(join(folder, 'a.svg')), 'utf8')).toBe(figure.toSvg());

@@ -1,7 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { Frame, findCorrelations, generateLogs, plot } from 'tsmr';
+import { median } from 'simple-statistics';
+import {
+  explainIncident,
+  Frame,
+  findChanges,
+  findCorrelations,
+  findPeriodic,
+  generateLogs,
+  plot,
+  rollingCorrelation,
+} from 'tsmr';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { runCommand } from '../support/command';
 import { scratchFolder, writeFile } from '../support/files';
@@ -39,6 +49,25 @@ describe('a correlation', () => {
   });
 });
 
+test.each([
+  ['dates', (step) => new Date(Date.UTC(2024, 0, 1, 0, step))],
+  ['numbers', (step) => 500 + 2 * step],
+  ['seconds since 1970', (step) => 1_700_000_000 + 60 * step],
+  ['nothing', () => null],
+])('the fitted sinus of a period lies on the readings, timed by %s', async (_, timeAt) => {
+  const steps = Array.from({ length: 640 }, (_, step) => step);
+  const v = steps.map((step) => 10 + 3 * Math.sin((2 * Math.PI * step) / 32 + 1) + 0.01 * Math.sin(step ** 2));
+  const frame = Frame.from(timeAt(0) === null ? { v } : { time: steps.map(timeAt), v });
+  const [readings, sinus] = (await plot(await findPeriodic(frame))).toPlotly().data;
+  expect(sinus.y.length).toBeGreaterThan(150);
+  expect(sinus.y).toEqual(readings.y.slice(0, sinus.y.length).map((value) => expect.closeTo(value, 1)));
+  const place = (x) => (typeof x === 'string' ? Date.parse(`${x}Z`) : x);
+  expect((place(sinus.x[150]) - place(readings.x[0])) / (place(readings.x[150]) - place(readings.x[0]))).toBeCloseTo(
+    1,
+    2,
+  );
+});
+
 describe('in a fleet', () => {
   let logs = null;
   let found = null;
@@ -57,6 +86,34 @@ describe('in a fleet', () => {
     const figure = await plot.finding(found.filter((row) => !row.significant));
     expect(inspect(figure)).toMatch(/: \w+ and \w+ \(.*may be chance/);
     expect(figure.toPlotly().layout.xaxis.range).toBeUndefined();
+  });
+
+  test('a change is marked at its moment, and the rolling r falls there', async () => {
+    const { data, layout } = (await plot(await findChanges(logs.output, { columns: ['speed', 'flow'] }))).toPlotly();
+    const marked = Date.parse(`${layout.shapes[0].x0}Z`);
+    expect(Math.abs(marked - logs.truth.failure.at)).toBeLessThan(3_600_000);
+    const { x, y } = data.at(-1);
+    const medianR = (keep) => median(y.filter((r, index) => r !== null && keep(Date.parse(`${x[index]}Z`))));
+    expect(medianR((time) => time < marked)).toBeGreaterThan(0.9);
+    expect(medianR((time) => time > marked)).toBeLessThan(0.5);
+  });
+
+  test('an incident is ranked as bars, and shaded in the plot of each difference', async () => {
+    const incident = ['2024-03-07 00:00:00', '2024-03-07 18:00:00'];
+    const differences = await explainIncident(logs.output, { incident, columns: ['speed', 'flow', 'vibration'] });
+    const [bars] = (await plot(differences)).toPlotly().data;
+    expect(bars.y[0]).toMatch(`${logs.truth.failure.device}: `);
+    for (const kind of ['level', 'relationship']) {
+      const { layout } = (await plot.finding(differences.filter((row) => row.kind === kind))).toPlotly();
+      expect([layout.shapes[0].x0, layout.shapes[0].x1]).toEqual(incident);
+    }
+  });
+
+  test('a rolling correlation is a line for each device', async () => {
+    const rolling = await rollingCorrelation(logs.output, { columns: ['speed', 'flow'], window: '6h' });
+    const { data, layout } = (await plot(rolling)).toPlotly();
+    expect([layout.title.text, data.length, data[0].name]).toEqual(['r of speed and flow over time', 6, 'pump001']);
+    expect((await plot.finding(rolling, { row: 100 })).toPlotly().data[1].name).toBe('flow');
   });
 
   test('two devices are drawn under the name of their signal', async () => {

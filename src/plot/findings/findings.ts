@@ -1,6 +1,7 @@
 import { TsmrError } from '../../common/errors';
 import { badOption, checkInteger, checkOptionNames } from '../../common/options';
 import { Frame, type Row } from '../../frame/frame';
+import { groupRows } from '../../frame/group';
 import { type Evidence, type FindingsOrigin, originOf } from '../../signals/evidence';
 import type { Chart } from '../chart';
 import { lineChart } from '../charts/lines';
@@ -9,6 +10,7 @@ import { changeChart } from './change';
 import { cycleChart } from './cycle';
 import { effectsChart, incidentChart } from './incident';
 import { pairChart } from './pair';
+import { groupPrefix } from './panels';
 
 type Drawing = (finding: Row, evidence: Evidence, origin: FindingsOrigin) => Chart;
 
@@ -51,14 +53,21 @@ export async function findingChart(findings: Frame, options: FindingOptions): Pr
   return { ...chart, title: title ?? chart.title };
 }
 
+/** What all the lines have in common goes in the title, and the rest in the legend. */
+function rollingChart(frame: Frame, options: LineOptions): Chart {
+  const varies = (name: string): boolean => groupRows(frame.col(name)).firstRows.length > 1;
+  const pair = varies('a') || varies('b') ? ['a', 'b'] : [];
+  const [first] = frame.slice(0, 1).toObjects();
+  const device = first && !varies('group') ? groupPrefix(first) : '';
+  const title = `${device}r of ${first && pair.length === 0 ? `${first.a} and ${first.b}` : 'each pair'} over time`;
+  return lineChart(frame, { x: 'time', y: 'r', by: varies('group') ? ['group', ...pair] : pair, title, ...options });
+}
+
 /** The chart that suits a frame, judging by the analysis that made it. */
 export async function suitableChart(frame: Frame, options: LineOptions & FindingOptions): Promise<Chart> {
   const analysis = options.x === undefined && options.y === undefined ? originOf(frame)?.analysis : undefined;
   if (analysis === undefined) return lineChart(frame, options);
-  if (analysis === 'rolling') {
-    const by = ['group', 'a', 'b'].filter((name) => frame.numRows > 0 && frame.col(name).get(0) !== null);
-    return lineChart(frame, { x: 'time', y: 'r', by, title: 'Rolling correlation', ...options });
-  }
+  if (analysis === 'rolling') return rollingChart(frame, options);
   if (analysis !== 'incident' || options.row !== undefined) return findingChart(frame, options);
   checkOptionNames('plot', options, ['row', 'title']);
   const chart = effectsChart(frame);

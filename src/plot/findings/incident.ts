@@ -45,12 +45,12 @@ export function incidentChart(finding: Row, evidence: Evidence, origin: Findings
   };
 }
 
-/** The largest differences as bars. */
+/** The surest differences as bars. Their effects have different units, so the bars show their p. */
 export function effectsChart(findings: Frame): Chart {
   const rows = findings.slice(0, MOST_BARS).toObjects();
   const marks = [true, false].flatMap((significant): Bars[] => {
     const y = rows.flatMap((row, index) => (row.significant === significant ? index : []));
-    const x = y.map((index) => (Number.isFinite(rows[index].effect) ? rows[index].effect : NaN));
+    const x = y.map((index) => -Math.log10(Math.max(rows[index].p ?? 1, Number.MIN_VALUE)));
     const look = significant ? { name: 'significant', color: ALERT } : { name: 'may be chance', color: INK };
     return y.length > 0 ? [{ kind: 'bars', horizontal: true, width: 0.75, x, y, ...look }] : [];
   });
@@ -58,6 +58,6 @@ export function effectsChart(findings: Frame): Chart {
     title: 'What differs most in the incident',
     subtitle: findings.numRows > MOST_BARS ? `The first ${MOST_BARS} of ${findings.numRows}` : undefined,
     height: Math.max(80, 24 * rows.length),
-    panels: [{ x: { title: 'effect' }, y: { categories: rows.map(subject) }, marks }],
+    panels: [{ x: { title: 'evidence of a difference (−log₁₀ p)' }, y: { categories: rows.map(subject) }, marks }],
   };
 }
