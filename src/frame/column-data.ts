@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { DictionaryBuilder } from './dictionary';
 
 /** `any` holds whatever the other types cannot: objects, arrays, or a mixture of types. */
 export type ColumnType = 'number' | 'time' | 'boolean' | 'text' | 'any';
@@ -61,21 +62,6 @@ function commonType(values: ArrayLike<unknown>): ColumnType {
   return common ?? 'number';
 }
 
-/** Gives each distinct string a code, in order of first appearance. */
-export class DictionaryBuilder {
-  readonly dictionary: string[] = [];
-  private readonly codes = new Map<string, number>();
-
-  codeOf(text: string): number {
-    let code = this.codes.get(text);
-    if (code === undefined) {
-      code = this.dictionary.push(text) - 1;
-      this.codes.set(text, code);
-    }
-    return code;
-  }
-}
-
 export function textData(strings: ArrayLike<unknown>): TextData {
   const builder = new DictionaryBuilder();
   const values = new Int32Array(strings.length);
@@ -129,3 +115,5 @@ export function isAllMissing(data: ColumnData): boolean {
   for (let row = 0; row < data.values.length; row++) if (valueAt(data, row) !== null) return false;
   return true;
 }
+
+export { DictionaryBuilder };

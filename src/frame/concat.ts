@@ -1,14 +1,7 @@
 import { TsmrError } from '../common/errors';
 import { Column } from './column';
-import {
-  type ColumnData,
-  type ColumnType,
-  DictionaryBuilder,
-  isAllMissing,
-  missingData,
-  type TextData,
-  valuesOf,
-} from './column-data';
+import { type ColumnData, type ColumnType, isAllMissing, missingData, type TextData, valuesOf } from './column-data';
+import { DictionaryBuilder } from './dictionary';
 import { Frame, indexOfName } from './frame';
 import { asCompoundKeys, type Items, itemsToArray } from './items';
 import { KeyVal } from './keyval';

@@ -13,11 +13,14 @@ interface NamedColumns {
   numRows: number;
 }
 
+export function isColumnLike(value: unknown): boolean {
+  return value instanceof Column || Array.isArray(value) || types.isTypedArray(value) || isDanfoSeries(value);
+}
+
 /** A column of the values, or `null` when this is one value and not many. */
 export function asColumn(values: unknown): Column | null {
-  if (values instanceof Column) return values;
-  if (Array.isArray(values) || types.isTypedArray(values)) return Column.from(values);
-  return isDanfoSeries(values) ? Column.from(values.values) : null;
+  if (!isColumnLike(values)) return null;
+  return Column.from(isDanfoSeries(values) ? values.values : (values as ArrayLike<unknown>));
 }
 
 function fromColumns(entries: [string, unknown][]): NamedColumns {

@@ -1,5 +1,6 @@
 import type { Column } from './column';
 import { textData } from './column-data';
+import { hashNumber, TABLE_SEED } from './hash';
 import { columnsIn, type Items } from './items';
 import { keyIdentity } from './key-identity';
 
@@ -38,26 +39,6 @@ function groupCodes(codes: Int32Array | Int8Array, range: number): Grouping {
   }
   return { ids, firstRows: firstRows.subarray(0, count) };
 }
-
-const bits = new Float64Array(1);
-const words = new Int32Array(bits.buffer);
-
-/** Murmur3's finaliser: every input bit reaches every output bit. */
-export function mixBits(value: number): number {
-  const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
-  return second ^ (second >>> 16);
-}
-
-/** Equal for 0 and -0, and for every NaN. */
-export function hashNumber(value: number, seed: number): number {
-  if (Number.isNaN(value)) return seed;
-  bits[0] = value + 0;
-  return mixBits(words[0] ^ mixBits(words[1] ^ seed));
-}
-
-// The keys of one partition agree in their partition hash, so the table needs a hash that is unrelated to it.
-const TABLE_SEED = 0x2545f491;
 
 function groupByHash(values: Float64Array): Grouping {
   const ids = new Int32Array(values.length);
@@ -143,3 +124,5 @@ export function arrangeByGroup(ids: Int32Array, groupCount: number): Arrangement
   for (let row = 0; row < ids.length; row++) rows[next[ids[row]]++] = row;
   return { rows, offsets };
 }
+
+export { hashNumber, mixBits } from './hash';

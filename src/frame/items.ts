@@ -2,14 +2,18 @@ import { type Cell, Column } from './column';
 import { isPlainObject, typeOfValue, valueAt } from './column-data';
 import { isDanfoFrame } from './danfo';
 import { Frame } from './frame';
-import { asColumn } from './frame-source';
+import { asColumn, isColumnLike } from './frame-source';
 
 /** One side of a batch of pairs: an item is a value of a column, or a row of a frame. */
 export type Items = Column | Frame;
 
+export function isMany(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return value instanceof Frame || isColumnLike(value) || isDanfoFrame(value);
+}
+
 /** The items in `value`, or `null` when it is one item and not many. */
 export function asItems(value: unknown): Items | null {
-  if (typeof value !== 'object' || value === null) return null;
   if (value instanceof Frame) return value;
   return isDanfoFrame(value) ? Frame.from(value) : asColumn(value);
 }

@@ -2,16 +2,16 @@ import { TsmrError } from '../common/errors';
 import { type Cell, Column } from './column';
 import { isPlainObject } from './column-data';
 import { Frame } from './frame';
-import { asCompoundKeys, asItems, type Items, itemsToArray, toContainer } from './items';
+import { asCompoundKeys, asItems, type Items, isMany, itemsToArray, toContainer } from './items';
 
 /** A batch of key-value pairs, held as two parallel collections. Make one with `keyval`. */
 export class KeyVal {
-  /** @internal With `isSingle`, the sides are one plain key and one plain value, and not yet columns. */
-  constructor(keySide: unknown, valueSide: unknown, isSingle = false, notes = NO_NOTES, hasNullKey = false) {
+  /** @internal With `isLoose`, the sides are short plain arrays, and not yet columns. */
+  constructor(keySide: unknown, valueSide: unknown, isLoose = false, notes = NO_NOTES, hasNullKey = false) {
     this.hasNullKey = hasNullKey;
     this.keySide = keySide;
     this.valueSide = valueSide;
-    this.isSingle = isSingle;
+    this.isLoose = isLoose;
     this.notes = notes;
   }
 
@@ -19,8 +19,8 @@ export class KeyVal {
   readonly keySide: unknown;
   /** @internal */
   readonly valueSide: unknown;
-  /** @internal A reduce emits millions of single pairs, and columns for each would cost more than the job. */
-  readonly isSingle: boolean;
+  /** @internal A reduce emits a few pairs millions of times, and columns for each would cost more than the job. */
+  readonly isLoose: boolean;
   /**
    * @internal Made by `keyval(null, values)`. That passes on a keyless chunk, but where keys are expected (in a
    * reduce, or on the way to one) it names the missing key.
@@ -46,12 +46,12 @@ export class KeyVal {
 
   /** @internal */
   get keyItems(): Items | null {
-    return this.isSingle ? asCompoundKeys(Column.from([this.keySide])) : (this.keySide as Items | null);
+    return this.isLoose ? asCompoundKeys(Column.from(this.keySide as unknown[])) : (this.keySide as Items | null);
   }
 
   /** @internal */
   get valueItems(): Items {
-    return this.isSingle ? Column.from([this.valueSide]) : (this.valueSide as Items);
+    return this.isLoose ? Column.from(this.valueSide as unknown[]) : (this.valueSide as Items);
   }
 
   /** A `Frame` of compound keys, or an array (typed, for numbers); `null` when the batch is keyless. */
@@ -66,7 +66,7 @@ export class KeyVal {
   }
 
   get length(): number {
-    return this.isSingle ? 1 : this.valueItems.length;
+    return (this.valueSide as Items | unknown[]).length;
   }
 
   /** Plain `[key, value]` arrays. A row of a frame is an object, and what is missing is `null`. */
@@ -112,7 +112,7 @@ export class KeyVal {
 
   /** @internal Computes every column now, so that the batch outlives the chunk that it came from. */
   materialize(): this {
-    if (this.isSingle) return this;
+    if (this.isLoose) return this;
     this.keyItems?.materialize();
     this.valueItems.materialize();
     return this;
@@ -145,6 +145,20 @@ function recycledLength(keyCount: number, valueCount: number): number {
   );
 }
 
+const FEW_ITEMS = 32;
+
+/** One item or a short plain array as an array of its own, and otherwise `null`. */
+function asFew(side: unknown): unknown[] | null {
+  if (Array.isArray(side)) return side.length <= FEW_ITEMS ? side.slice() : null;
+  return isMany(side) ? null : [side];
+}
+
+function repeatFew(items: unknown[], length: number): unknown[] {
+  if (length === 0) return [];
+  for (const period = items.length; items.length < length; ) items.push(items[items.length - period]);
+  return items;
+}
+
 /**
  * A batch of pairs. An array, typed array, `Column` or frame is many items, and anything else is one. The shorter
  * side repeats, so `keyval('pump', frame)` labels every row and `keyval(words, 1)` counts every word.
@@ -155,12 +169,14 @@ export function keyval(values: unknown): KeyVal;
 export function keyval(...sides: unknown[]): KeyVal {
   if (sides.length < 2) return KeyVal.of(null, asItems(sides[0]) ?? Column.from(sides));
   const [key, value] = sides;
-  const manyKeys = asItems(key);
-  const manyValues = asItems(value);
-  if (key === null) return KeyVal.underNullKey(manyValues ?? Column.from([value]));
-  if (!manyKeys && !manyValues) return new KeyVal(key, value, true);
-  const values = manyValues ?? Column.from([value]);
-  const keys = asCompoundKeys(manyKeys ?? Column.from([key]));
+  if (key === null && isMany(value)) return KeyVal.underNullKey(asItems(value) as Items);
+  const [fewKeys, fewValues] = [asFew(key), asFew(value)];
+  if (fewKeys && fewValues) {
+    const count = recycledLength(fewKeys.length, fewValues.length);
+    return new KeyVal(repeatFew(fewKeys, count), repeatFew(fewValues, count), true);
+  }
+  const values = asItems(value) ?? Column.from([value]);
+  const keys = asCompoundKeys(asItems(key) ?? Column.from([key]));
   const length = recycledLength(keys.length, values.length);
   return KeyVal.of(keys.repeat(length), values.repeat(length));
 }

@@ -1,6 +1,6 @@
 import { TsmrError } from '../common/errors';
 import { badOption, checkChoice, checkInteger, checkOptionNames } from '../common/options';
-import { hashNumber, mixBits } from '../frame/group';
+import { hashNumber, mixBits } from '../frame/hash';
 import type { KeyVal } from '../frame/keyval';
 import type { TaskContext, TaskLogic } from '../job/logic';
 import type { Dataset } from './dataset';

@@ -1,16 +1,10 @@
 import type { Column } from '../../frame/column';
 import { Frame } from '../../frame/frame';
-import { hashNumber, mixBits } from '../../frame/group';
+import { hashNumber, hashText, mixBits } from '../../frame/hash';
 import type { Items } from '../../frame/items';
 import { fieldsOf, keyKind } from '../../frame/key-identity';
 
 // A key's hash depends on its value alone: not on the type of column it came in, nor on the order of its fields.
-
-function hashText(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return mixBits(hash);
-}
 
 function hashField(nameHash: number, valueHash: number): number {
   return mixBits(nameHash ^ valueHash);
@@ -18,10 +12,10 @@ function hashField(nameHash: number, valueHash: number): number {
 
 function hashKey(key: unknown): number {
   const kind = keyKind(key);
-  if (kind === 'text') return hashText(key as string);
+  if (kind === 'text') return hashText(key as string, 0);
   if (kind === 'list') return Array.from(key as unknown[], hashKey).reduce((all, one) => mixBits(31 * all + one), 1);
   if (kind !== 'record') return hashNumber(kind === 'missing' ? Number.NaN : Number(key), 0);
-  return fieldsOf(key).reduce((all, [name, value]) => (all + hashField(hashText(name), hashKey(value))) | 0, 0);
+  return fieldsOf(key).reduce((all, [name, value]) => (all + hashField(hashText(name, 0), hashKey(value))) | 0, 0);
 }
 
 function hashColumn(column: Column): Int32Array {
@@ -38,7 +32,7 @@ function hashColumn(column: Column): Int32Array {
 function hashRows(frame: Frame): Int32Array {
   const hashes = new Int32Array(frame.numRows);
   frame.columns.forEach((name, index) => {
-    const nameHash = hashText(name);
+    const nameHash = hashText(name, 0);
     const fields = hashColumn(frame.vectors[index]);
     for (let row = 0; row < hashes.length; row++) hashes[row] += hashField(nameHash, fields[row]);
   });

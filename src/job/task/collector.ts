@@ -86,8 +86,9 @@ export class Collector {
   }
 
   private add(given: KeyVal): void {
-    if (given.isSingle) {
-      this.addPair(given.keySide, given.valueSide);
+    if (given.isLoose) {
+      const [keys, values] = [given.keySide, given.valueSide] as unknown[][];
+      for (let at = 0; at < keys.length; at++) this.addPair(keys[at], values[at]);
     } else if (given.length === 0) {
       this.empty ??= given.materialize();
     } else {
