@@ -1,0 +1,77 @@
+import { Column } from '../../frame/column';
+import { DictionaryBuilder, type TextData } from '../../frame/column-data';
+import { KeyVal } from '../../frame/keyval';
+import type { Groups } from '../../job/logic';
+import { plainKey, sortKeyOf } from './key-fields';
+import type { Cut, KeyFields } from './spec';
+
+const BLOCK_BYTES = 256 * 1024;
+
+export function countLines(block: string): number {
+  let count = 0;
+  for (let end = block.indexOf('\n'); end >= 0; end = block.indexOf('\n', end + 1)) count++;
+  return count;
+}
+
+/** A line with too few separators is all key, and its value is empty. */
+function cutLines(block: string, { separator, keyFields }: Cut, take: (key: string, value: string) => void): void {
+  // Kept from line to line, so that lines without a separator do not each search the rest of the block.
+  let next = block.indexOf(separator);
+  for (let start = 0; start < block.length; ) {
+    const end = block.indexOf('\n', start);
+    if (next >= 0 && next < start) next = block.indexOf(separator, start);
+    for (let field = 1; field < keyFields && next >= 0 && next < end; field++) {
+      next = block.indexOf(separator, next + separator.length);
+    }
+    if (next >= 0 && next < end) take(block.slice(start, next), block.slice(next + separator.length, end));
+    else take(block.slice(start, end), '');
+    start = end + 1;
+  }
+}
+
+/** A program's lines as pairs for the shuffle. */
+export function pairsOf(block: string, cut: Cut, sortBy: KeyFields | null): KeyVal {
+  const rows = countLines(block);
+  const [keys, values] = [new DictionaryBuilder(), new DictionaryBuilder()];
+  const [keyCodes, valueCodes] = [new Int32Array(rows), new Int32Array(rows)];
+  let row = 0;
+  cutLines(block, cut, (key, value) => {
+    keyCodes[row] = keys.codeOf(key);
+    valueCodes[row++] = values.codeOf(value);
+  });
+  const dictionary = sortBy ? keys.dictionary.map((key) => sortKeyOf(key, sortBy)) : keys.dictionary;
+  return KeyVal.of(
+    Column.of({ type: 'text', values: keyCodes, dictionary }),
+    Column.of({ type: 'text', values: valueCodes, dictionary: values.dictionary }),
+  );
+}
+
+/** A program's lines as they are stored: each has the separator, even when its value is empty. */
+export function storedLines(block: string, cut: Cut, separator: string): string {
+  let stored = '';
+  cutLines(block, cut, (key, value) => {
+    stored += `${key}${separator}${value}\n`;
+  });
+  return stored;
+}
+
+/** The lines that a combiner or reducer reads, in blocks. */
+export function* linesOf({ keys, offsets, values }: Groups, separator: string): Generator<string> {
+  const { values: codes, dictionary } = (values as Column).data as TextData;
+  let block = '';
+  for (let group = 0; group < keys.length; group++) {
+    const start = plainKey((keys as Column).get(group)) + separator;
+    for (let row = offsets[group]; row < offsets[group + 1]; ) {
+      // Counting jobs repeat one value, and then one line serves the whole run.
+      const line = `${start}${dictionary[codes[row]]}\n`;
+      const last = Math.min(offsets[group + 1], row + Math.ceil(BLOCK_BYTES / line.length));
+      const first = row;
+      while (row < last && codes[row] === codes[first]) row++;
+      block += row - first === 1 ? line : line.repeat(row - first);
+      if (block.length < BLOCK_BYTES) continue;
+      yield block;
+      block = '';
+    }
+  }
+  if (block !== '') yield block;
+}
