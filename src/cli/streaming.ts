@@ -4,7 +4,14 @@ import { printable } from '../common/printable';
 import type { Counters } from '../job/counters';
 import { MissingFile, runStreaming, type StreamingJob } from '../mapreduce/streaming/job';
 import { PARTITIONER, REDUCERS } from '../mapreduce/streaming/properties';
-import { refuse, splitAssignment, takeGenericOption, takeRawArguments, takeValue, UsageError } from './fs-shell/hadoop-line';
+import {
+  refuse,
+  splitAssignment,
+  takeGenericOption,
+  takeRawArguments,
+  takeValue,
+  UsageError,
+} from './fs-shell/hadoop-line';
 import { addJobFlags, type JobFlags, jobOptions } from './job-flags';
 import { addJsonFlag, type OutputFlags, printJson, printNotes } from './output';
 
@@ -46,7 +53,8 @@ const GROUP_ORDER = [
   'File Output Format Counters',
 ];
 
-const ownFlags = (): Command => addJsonFlag(addJobFlags(new Command('tsmr streaming').exitOverride().helpOption(false)));
+const ownFlags = (): Command =>
+  addJsonFlag(addJobFlags(new Command('tsmr streaming').exitOverride().helpOption(false)));
 
 function help(): string {
   const flags = [...Object.entries(FLAGS), ...ownFlags().options.map(({ flags, description }) => [flags, description])];
@@ -102,7 +110,9 @@ function counterLines(counters: Counters): string[] {
   const count = groups.reduce((total, [, counts]) => total + Object.keys(counts).length, 0);
   const linesOf = ([group, counts]: (typeof groups)[number]): string[] => [
     `\t${printable(group)}`,
-    ...Object.entries(counts).map(([name, value]) => `\t\t${printable(name)}${name === 'Shuffled Maps' ? ' ' : ''}=${value}`),
+    ...Object.entries(counts).map(
+      ([name, value]) => `\t\t${printable(name)}${name === 'Shuffled Maps' ? ' ' : ''}=${value}`,
+    ),
   ];
   return [`Counters: ${count}`, ...groups.flatMap(linesOf)];
 }
@@ -116,7 +126,8 @@ async function run(args: string[]): Promise<void> {
     if (flags.json) printJson({ output: path, counters });
     else process.stderr.write(`${[...counterLines(counters), `Output directory: ${printable(path)}`].join('\n')}\n`);
   } catch (error) {
-    if (error instanceof UsageError) return refuse(`streaming: ${error.message}. Add --help for the usage.`, STATUS.badConfiguration);
+    if (error instanceof UsageError)
+      return refuse(`streaming: ${error.message}. Add --help for the usage.`, STATUS.badConfiguration);
     if (error instanceof CommanderError) process.exitCode = STATUS.badConfiguration;
     else if (!(error instanceof TsmrError)) throw error;
     else if (error instanceof MissingFile) refuse(`streaming: ${error.message}`, STATUS.missingFile);

@@ -33,7 +33,10 @@ const MOST_PROGRAMS = 2048;
 /** Words are cut at spaces and quotes, as Hadoop does it. `null` is the identity. */
 function commandOf(text: string | undefined): string[] | null {
   if (text === undefined || /^org\.apache\.hadoop\.mapred\.lib\.Identity(?:Mapper|Reducer)$/.test(text)) return null;
-  const words = Array.from(text.matchAll(/"([^"]*)"|'([^']*)'|([^\s"']+)/g), (match) => match[1] ?? match[2] ?? match[3]);
+  const words = Array.from(
+    text.matchAll(/"([^"]*)"|'([^']*)'|([^\s"']+)/g),
+    (match) => match[1] ?? match[2] ?? match[3],
+  );
   if (!words[0] || text === 'aggregate' || text.startsWith('org.apache.')) {
     throw new TsmrError('BAD_ARGUMENT', `'${text}' is not a command. Java classes are not supported.`);
   }
@@ -71,7 +74,11 @@ function stopPrograms(running: Int32Array): void {
 export async function runStreaming(job: StreamingJob, options: JobOptions): Promise<Dataset> {
   const properties = new Properties(job.properties);
   const spec = properties.spec();
-  const commands = { mapper: commandOf(job.mapper), combiner: commandOf(job.combiner), reducer: commandOf(job.reducer) };
+  const commands = {
+    mapper: commandOf(job.mapper),
+    combiner: commandOf(job.combiner),
+    reducer: commandOf(job.reducer),
+  };
   const running = new Int32Array(new SharedArrayBuffer(4 * MOST_PROGRAMS));
   const scratch = await localDisk.temporaryFolder();
   try {

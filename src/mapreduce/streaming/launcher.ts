@@ -6,7 +6,11 @@ import { type Launch, Pipe } from './pipe';
 import type { StreamingArgs } from './spec';
 
 /** What Hadoop tells a program about its task. */
-function taskEnvironment({ jobId }: StreamingArgs, { task, file, range }: TaskContext, isMap: boolean): NodeJS.ProcessEnv {
+function taskEnvironment(
+  { jobId }: StreamingArgs,
+  { task, file, range }: TaskContext,
+  isMap: boolean,
+): NodeJS.ProcessEnv {
   const taskId = `${jobId}_${isMap ? 'm' : 'r'}_${String(task).padStart(6, '0')}`;
   const input = file && {
     mapreduce_map_input_file: splitUri(file) ? file : `file:${file}`,

@@ -2,8 +2,8 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { TsmrError } from '../../common/errors';
 import { formatDuration } from '../../common/units';
 import { withLineFeeds } from '../../formats/line-blocks';
-import { Reporter } from './reporter';
 import type { TaskContext } from '../../job/logic';
+import { Reporter } from './reporter';
 import type { StreamingArgs } from './spec';
 
 const HELD_BYTES = 2 ** 20;
@@ -39,7 +39,8 @@ export class Pipe {
     const { stdin, stdout, stderr, pid = 0 } = this.child;
     const slot = running.findIndex((_, index) => Atomics.compareExchange(running, index, 0, pid) === 0);
     const silent = `was silent for ${formatDuration(silenceMs)}. Print a reporter:status: line on standard error now and then`;
-    if (silenceMs > 0) this.silence = setTimeout(() => this.fail(`${silent}, or raise mapreduce.task.timeout.`), silenceMs);
+    if (silenceMs > 0)
+      this.silence = setTimeout(() => this.fail(`${silent}, or raise mapreduce.task.timeout.`), silenceMs);
 
     // A program may stop reading early, as `head` does. Its exit status tells whether that is a failure.
     stdin.on('error', () => {});
@@ -109,7 +110,8 @@ export class Pipe {
     const end = text.lastIndexOf('\n') + 1;
     if (end > 0) this.lines += this.unfinished + text.slice(0, end);
     this.unfinished = end > 0 ? text.slice(end) : this.unfinished + text;
-    if (this.unfinished.length > LONGEST_LINE) this.fail('wrote a line of over 256 MiB. End each record with a newline.');
+    if (this.unfinished.length > LONGEST_LINE)
+      this.fail('wrote a line of over 256 MiB. End each record with a newline.');
     if (this.lines.length < HELD_BYTES) return;
     this.child.stdout.pause();
     this.wake();
