@@ -16,7 +16,9 @@ const scripts = { 'mapper.py': fixture('mapper.py'), 'reducer.py': fixture('redu
 /** Runs a job from `in` to `out` in a folder of these files. */
 function stream(files, ...args) {
   const folder = writeFiles({ ...scripts, ...files });
-  const { status, stdout, stderr } = runCommand(['streaming', ...args, '-input', 'in', '-output', 'out'], { cwd: folder });
+  const { status, stdout, stderr } = runCommand(['streaming', ...args, '-input', 'in', '-output', 'out'], {
+    cwd: folder,
+  });
   const names = existsSync(join(folder, 'out')) ? readdirSync(join(folder, 'out')) : [];
   const output = Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, 'out', name), 'latin1')]));
   return { status, stdout, stderr, output, folder };
@@ -33,7 +35,10 @@ it("hashes as Hadoop's Text does", () => {
 
 it('gives the counters of the published WordCount run, on hdfs:///', async () => {
   await dfs.write('/words', cases[0].input);
-  const { stderr } = runCommand(['streaming', ...cases[0].args, '-input', 'hdfs:///words', '-output', 'hdfs:///counts'], { cwd: writeFiles(scripts) });
+  const { stderr } = runCommand(
+    ['streaming', ...cases[0].args, '-input', 'hdfs:///words', '-output', 'hdfs:///counts'],
+    { cwd: writeFiles(scripts) },
+  );
   const published =
     'Launched map tasks=1;Launched reduce tasks=1;Map input records=56;Map output records=112;Combine input records=112;' +
     'Combine output records=4;Reduce input groups=4;Reduce input records=4;Reduce output records=4;Shuffled Maps =1;' +
@@ -50,7 +55,11 @@ it('gives one result however the input is split and spilled', () => {
   const { stdout, output } = stream({ in: lines.join('') }, '-mapper', 'cat', '-reducer', 'cat', ...plan);
   expect(output['part-00000'] === sorted).toBe(true);
   const counters = JSON.parse(stdout).counters['Map-Reduce Framework'];
-  expect(counters).toMatchObject({ 'Map input records': 150_000, 'Reduce output records': 150_000, 'Reduce input groups': 5003 });
+  expect(counters).toMatchObject({
+    'Map input records': 150_000,
+    'Reduce output records': 150_000,
+    'Reduce input groups': 5003,
+  });
   expect(counters['Spilled Records']).toBeGreaterThan(0);
 });
 
@@ -77,7 +86,11 @@ it('lets a mapper stop reading early', () => {
 });
 
 it.each([
-  [['-reducer', 'sh -c "cat; echo broken >&2; exit 3"'], 1, /reducer .* exited with status 3\. Its standard error ends with:\nbroken/],
+  [
+    ['-reducer', 'sh -c "cat; echo broken >&2; exit 3"'],
+    1,
+    /reducer .* exited with status 3\. Its standard error ends with:\nbroken/,
+  ],
   [['-mapper', 'no-such-program'], 1, /mapper `no-such-program` could not start/],
   [['-mapper', 'sleep 60', '-D', 'mapreduce.task.timeout=100'], 1, /silent for 100 ms/],
   [['-files', 'gone.py'], 2, /Cannot ship gone.py/],
