@@ -1,10 +1,18 @@
 import { joinedChunks } from '../../storage/dfs/bytes';
-import { appendFile, copyEntry, mergedChunks, moveEntry, pathInside, writeFile } from '../../storage/dfs/copy';
+import {
+  appendFile,
+  copyEntry,
+  mergedChunks,
+  moveEntry,
+  overlapping,
+  pathInside,
+  writeFile,
+} from '../../storage/dfs/copy';
 import { inTurn, matchAnywhere, orNothing, resolveDestination } from '../../storage/dfs/entries';
 import { notAFolder, notFound, PathError } from '../../storage/errors';
 import type { FileStatus } from '../../storage/file-system';
 import { localDisk } from '../../storage/local/local-disk';
-import { parentPath } from '../../storage/paths';
+import { baseName, parentPath } from '../../storage/paths';
 import { fileSystemOf } from '../../storage/registry';
 import type { Shell, ShellCommand } from './shell';
 
@@ -34,13 +42,17 @@ async function destination(shell: Shell, side: Side, text: string): Promise<{ pa
 function transferring(from: Side, to: Side, transfer: Transfer): ShellCommand['run'] {
   return async (shell, args) => {
     const { path, existing } = await destination(shell, to, args.length > 1 ? (args.pop() as string) : '.');
-    const sources: FileStatus[][] = [];
+    const matches: FileStatus[][] = [];
     for (const text of args)
-      await shell.attempt(async () => sources.push(await matchAnywhere(await resolve(shell, from, text))));
-    if (sources.flat().length > 1 && !existing?.isFolder) throw existing ? notAFolder(path) : notFound(path);
-    for (const source of sources.flat()) {
-      await shell.attempt(() => transfer(shell, source, existing?.isFolder ? pathInside(path, source) : path));
-    }
+      await shell.attempt(async () => matches.push(await matchAnywhere(await resolve(shell, from, text))));
+    const sources = matches.flat();
+    if (sources.length > 1 && !existing?.isFolder) throw existing ? notAFolder(path) : notFound(path);
+    const step = (source: FileStatus): Promise<void> =>
+      shell.attempt(() => transfer(shell, source, existing?.isFolder ? pathInside(path, source) : path));
+    // Sources of one name must keep their order, since it decides which of them stays.
+    if (new Set(sources.map((source) => baseName(source.path))).size === sources.length)
+      await overlapping(sources, step);
+    else for (const source of sources) await step(source);
   };
 }
 

@@ -13,6 +13,8 @@ export interface CopyOptions extends CreateOptions {
   readonly preserve?: boolean;
 }
 
+const COPIES_AT_ONCE = 3;
+
 /** Where `source` goes inside `folder`. A name from a server must not lead anywhere else on the local disk. */
 export function pathInside(folder: string, source: FileStatus): string {
   const target = joinPath(folder, baseName(source.path));
@@ -60,13 +62,29 @@ async function preserveAttributes(source: FileStatus | DfsStatus, target: string
   if ('owner' in source) await fileSystem.setOwner(target, { owner: source.owner, group: source.group });
 }
 
+/** Runs `copy` on a few files at once, so that one is written while another waits for the disk. Folders take turns. */
+export async function overlapping(
+  sources: readonly FileStatus[],
+  copy: (source: FileStatus) => Promise<void>,
+): Promise<void> {
+  const waiting = sources.filter(({ isFolder }) => !isFolder).reverse();
+  const failures: unknown[] = [];
+  const lane = async (): Promise<void> => {
+    while (waiting.length > 0 && failures.length === 0)
+      await copy(waiting.pop() as FileStatus).catch((error) => failures.push(error));
+  };
+  await Promise.all(Array.from({ length: COPIES_AT_ONCE }, lane));
+  if (failures.length > 0) throw failures[0];
+  for (const source of sources) if (source.isFolder) await copy(source);
+}
+
 /** Copies a file or a tree between any two file systems. Each file appears whole. */
 export async function copyEntry(source: FileStatus, target: string, options: CopyOptions): Promise<void> {
   if (isWithin(target, source.path)) throw insideItself(source.path, target);
   if (source.isFolder) {
     const children = await contents(source);
     await fileSystemOf(target).makeFolder(target);
-    for (const child of children) await copyEntry(child, pathInside(target, child), options);
+    await overlapping(children, (child) => copyEntry(child, pathInside(target, child), options));
   } else {
     await writeFile(target, chunksOf(source), options);
   }

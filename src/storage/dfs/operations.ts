@@ -132,7 +132,7 @@ export const operations: Dfs = {
     checkSwitches('mv', options, ['overwrite']);
     const plan = await planTransfer(await resolveDfsPath(from), await resolveDestination(to), to);
     for (const [source, target] of plan) await moveEntry(source, target, options.overwrite);
-    return plan.map(([, target]) => target);
+    return [...plan.values()];
   },
   async mkdir(path) {
     const folder = await resolveDfsPath(path);

@@ -12,6 +12,8 @@ export class SimulatedWriter implements FileWriter {
   private readonly allocated: number[] = [];
   private readonly written: WrittenBlock[] = [];
   private current: ReplicaWriter | undefined;
+  /** The block before the current one, on its way to the disk. */
+  private flushing: Promise<void> = Promise.resolve();
   private failure: unknown;
 
   constructor(
@@ -27,19 +29,21 @@ export class SimulatedWriter implements FileWriter {
         const part = bytes.subarray(done, done + this.file.blockSize - this.current.size);
         this.current.write(part);
         done += part.length;
-        if (this.current.size === this.file.blockSize) this.finishBlock();
+        if (this.current.size === this.file.blockSize) await this.finishBlock();
       }
     });
   }
 
   close(): Promise<void> {
-    return this.orAbort(() => {
-      this.finishBlock();
-      return this.ask('commitFile', this.path, this.file, this.written);
+    return this.orAbort(async () => {
+      await this.finishBlock();
+      await this.flushing;
+      await this.ask('commitFile', this.path, this.file, this.written);
     });
   }
 
   async abort(): Promise<void> {
+    await this.flushing.catch(() => {});
     this.current?.abort();
     // What cannot be cleared now is cleared when this process ends.
     await this.ask('abandon', this.allocated.splice(0)).catch(() => {});
@@ -51,9 +55,17 @@ export class SimulatedWriter implements FileWriter {
     return new ReplicaWriter(placement, this.file.replication);
   }
 
-  private finishBlock(): void {
-    if (this.current) this.written.push(this.current.finish());
+  private async finishBlock(): Promise<void> {
+    await this.flushing;
+    const block = this.current;
+    if (!block) return;
     this.current = undefined;
+    this.flushing = block
+      .flush()
+      .then(() => void this.written.push(block.finish()))
+      .finally(() => block.abort());
+    // Its failure comes out of the next call that waits for it.
+    this.flushing.catch(() => {});
   }
 
   private async orAbort(step: () => Promise<void>): Promise<void> {

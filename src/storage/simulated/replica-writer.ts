@@ -1,7 +1,7 @@
 import { closeSync, fdatasyncSync, ftruncateSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { crc32 } from '@node-rs/crc32';
-import { flushFolder, writeFully } from '../local/disk';
+import { flushFile, flushFolder, writeFully } from '../local/disk';
 import type { BlockContent, Replica, WrittenBlock } from './records';
 import { CHUNK_BYTES } from './replica-reader';
 
@@ -49,6 +49,12 @@ export class ReplicaWriter {
       this.size += part.length;
       done += part.length;
     }
+  }
+
+  /** Does the waiting of `finish` ahead of it, off this thread. */
+  async flush(): Promise<void> {
+    const outcomes = await Promise.allSettled(this.targets.map(({ descriptor }) => flushFile(descriptor)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
   /** Returns once the replicas would survive a power cut. */

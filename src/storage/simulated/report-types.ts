@@ -37,6 +37,7 @@ export interface FileReport {
 
 /** The state of the simulated HDFS. Nodes and usage are those of the whole store; the rest is about `path`. */
 export interface DfsReport extends Capacity {
+  readonly kind: 'dfs report';
   readonly path: string;
   /** Whether every replica was read and checked, and not only looked for. */
   readonly verified: boolean;

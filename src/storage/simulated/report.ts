@@ -78,5 +78,15 @@ export function reportOf(nameNode: NameNode, path: string, verified: boolean): D
   }
   const nodes = nodeReports(nameNode);
   const { pool } = nameNode.store;
-  return { path, verified, health: worst(files), pool, ...totalCapacity(nodes), nodes, folders, files };
+  return {
+    kind: 'dfs report',
+    path,
+    verified,
+    health: worst(files),
+    pool,
+    ...totalCapacity(nodes),
+    nodes,
+    folders,
+    files,
+  };
 }
