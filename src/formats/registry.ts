@@ -12,6 +12,7 @@ const READERS: Record<string, () => FormatReader> = {
   jsonl: () => require('./jsonl/reader').jsonlReader,
   parquet: () => require('./parquet/reader').parquetReader,
   'custom input': () => require('./custom/reader').customReader,
+  'line blocks': () => require('./line-blocks').lineBlocksReader,
 };
 
 const WRITERS: Record<string, () => FormatWriter> = {
@@ -21,6 +22,7 @@ const WRITERS: Record<string, () => FormatWriter> = {
   jsonl: () => require('./jsonl/writer').jsonlWriter,
   parquet: () => require('./parquet/writer').parquetWriter,
   'custom output': () => require('./custom/writer').customWriter,
+  'line blocks': () => require('./line-blocks').lineBlocksWriter,
 };
 
 function load<Codec>(codecs: Record<string, () => Codec>, format: Format, option: string, maker: string): Codec {
