@@ -1,3 +1,4 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { TsmrError } from '../../common/errors';
@@ -5,16 +6,17 @@ import { type Launch, Launched, tellingLines } from '../remote/launch';
 import type { HadoopOptions } from './hadoop';
 
 const JOB_CLIENT = 'org.apache.hadoop.mapred.JobClient';
-const NODE_ADVICE = 'Install Node on every worker, or ship it with the options `archives` and `node`.';
-const LOST_ADVICE = 'Look for code that runs out of memory, calls process.exit, or throws from a timer.';
 const KEPT_FAILURES = 8;
 
-function runHadoop(options: HadoopOptions, args: string[], onLine?: Launch['onLine']): Launched {
+function commandOf(options: HadoopOptions): string {
   const { HADOOP_CMD, HADOOP_HOME } = process.env;
-  const command = options.command ?? HADOOP_CMD ?? (HADOOP_HOME ? join(HADOOP_HOME, 'bin/hadoop') : 'hadoop');
+  return options.command ?? HADOOP_CMD ?? (HADOOP_HOME ? join(HADOOP_HOME, 'bin/hadoop') : 'hadoop');
+}
+
+function runHadoop(options: HadoopOptions, args: string[], onLine?: Launch['onLine']): Launched {
   const advice = 'Give hadoop() the path of `command`, or set HADOOP_HOME.';
   // The job's id is known only from the client's log.
-  return new Launched(command, args, { env: { HADOOP_ROOT_LOGGER: 'INFO,console' }, advice, onLine });
+  return new Launched(commandOf(options), args, { env: { HADOOP_ROOT_LOGGER: 'INFO,console' }, advice, onLine });
 }
 
 export function findStreamingJar(options: HadoopOptions): string {
@@ -31,8 +33,16 @@ export function findStreamingJar(options: HadoopOptions): string {
   );
 }
 
-async function killJob(options: HadoopOptions, jobId: string, generic: string[]): Promise<void> {
-  const killer = runHadoop(options, [JOB_CLIENT, ...generic, '-kill', jobId]);
+/** A shell that runs `command` when its input closes, as it does if this process dies, however that happens. */
+function runAfterOurDeath(command: string[]): ChildProcess {
+  return spawn('sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...command], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+}
+
+async function killJob(options: HadoopOptions, jobId: string, args: string[]): Promise<void> {
+  const killer = runHadoop(options, args);
   if ((await killer.ended) || killer.lastWords.includes('Could not find job')) return;
   const advice = `It may still be running: stop it with \`mapred job -kill ${jobId}\`.`;
   throw new TsmrError('CLUSTER', `Hadoop did not stop the job. ${advice} It said:\n${killer.lastWords}`);
@@ -50,9 +60,12 @@ export async function runJob(
 ): Promise<string | null> {
   let jobId: string | undefined;
   let hasEnded = false;
+  let guard: ChildProcess | undefined;
+  const killArgs = (id: string): string[] => [JOB_CLIENT, ...generic, '-kill', id];
   const failures = new Set<string>();
   const client = runHadoop(options, args, (line) => {
     jobId ??= /(?:Submitting tokens for|Running) job: (job_\w+)/.exec(line)?.[1];
+    if (jobId) guard ??= runAfterOurDeath([commandOf(options), ...killArgs(jobId)]);
     hasEnded ||= /Job job_\w+ (completed successfully|failed with state)/.test(line);
     const [failure] = tellingLines(line.replace(/^.* INFO .*?(?=Job job_\w+ failed)/, ''));
     const isTelling = failure && /^(Error: |Caused by: |Job job_|\[.*\]Container )/.test(failure);
@@ -61,17 +74,15 @@ export async function runJob(
   const kill = (): void => client.kill();
   stop.addEventListener('abort', kill);
   const succeeded = await client.ended.finally(() => stop.removeEventListener('abort', kill));
-  if (succeeded) return null;
-  // A job outlives its client.
-  if (jobId && !hasEnded) await killJob(options, jobId, generic);
+  try {
+    if (succeeded) return null;
+    // A job outlives its client.
+    if (jobId && !hasEnded) await killJob(options, jobId, killArgs(jobId));
+  } finally {
+    guard?.kill();
+  }
   if (!jobId || !hasEnded) return `It said:\n${client.lastWords}`;
 
-  const account = [...failures].join('\n');
-  const advice = /Cannot run program/.test(account)
-    ? NODE_ADVICE
-    : /subprocess failed/.test(account)
-      ? LOST_ADVICE
-      : '';
   const logs = `\`yarn logs -applicationId ${jobId.replace('job', 'application')}\` shows the tasks' logs.`;
-  return `${advice} ${logs} It said:\n${account}`.trim();
+  return `${logs} It said:\n${[...failures].join('\n')}`;
 }

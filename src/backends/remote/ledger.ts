@@ -8,6 +8,18 @@ import type { Report } from './remote-job';
 // Stopping a job costs its warm processes, so one that is about to end anyway gets a moment to do so.
 const GRACE_MS = 1000;
 
+function clusterFailure(cluster: string, trouble: string): TsmrError {
+  if (/Node process ended|subprocess failed/.test(trouble)) {
+    const advice = 'Look for code that runs out of memory, calls process.exit, or throws from a timer.';
+    return new TsmrError('TASK_FAILED', `A task died in each of its attempts on ${cluster}. ${advice} ${trouble}`);
+  }
+  const advice = 'Install Node on every worker, or ship it with the options `archives` and `node`. ';
+  return new TsmrError(
+    'CLUSTER',
+    `The job failed on ${cluster}. ${/Cannot run program/.test(trouble) ? advice : ''}${trouble}`,
+  );
+}
+
 /** Keeps the reports of a job's tasks, which come in any order and may come twice, and decides how the job ends. */
 export class Ledger {
   /** Aborted when the cluster should stop the job. */
@@ -43,7 +55,7 @@ export class Ledger {
     const { signal, splits } = this.job;
     signal.throwIfAborted();
     if (this.failure) throw this.failure;
-    if (trouble !== null) throw new TsmrError('CLUSTER', `The job failed on ${cluster}. ${trouble}`);
+    if (trouble !== null) throw clusterFailure(cluster, trouble);
     if (this.first < this.results.length) {
       throw new TsmrError('CLUSTER', `${cluster} finished the job, but a task's result never came. Run it again.`);
     }

@@ -33,10 +33,9 @@ def notify(value=b"", **notice):
 
 
 def explain(error):
-    """Spark's verdict and the exception behind it, without the frames of Python and Java between them."""
+    """The exception that ended the job, without the frames of Python and Java around it."""
     text = error.java_exception.getMessage() if isinstance(error, Py4JJavaError) else repr(error)
-    text = str(text).split("Driver stacktrace:")[0]
-    return re.sub(r"(?s)org\.apache\.spark\.api\.python\.PythonException: .*?\nRuntimeError: ", "\n", text)
+    return re.split("Driver stacktrace:|SQLSTATE:", str(text))[0].split("\nRuntimeError: ")[-1] or repr(error)
 
 
 class Job:

@@ -52,8 +52,7 @@ class Node:
         try:
             self.process = subprocess.Popen(command, cwd=SparkFiles.getRootDirectory(), **pipes)
         except OSError as error:
-            advice = "Install Node on every worker, or ship it with the options `archives` and `node`."
-            raise RuntimeError(f"A worker cannot run {command[0]} ({error.strerror}). {advice}") from None
+            raise RuntimeError(f"Cannot run program {command[0]} ({error.strerror}).") from None
 
     def stop(self):
         self.process.kill()
@@ -63,8 +62,7 @@ class Node:
         status = self.stop()
         self.errors.seek(max(0, self.errors.seek(0, os.SEEK_END) - LAST_WORDS_BYTES))
         said = self.errors.read().decode(errors="replace")
-        advice = "Look for code that runs out of memory, calls process.exit, or throws from a timer."
-        return RuntimeError(f"A task's Node process ended with status {status}. {advice}\n{said}")
+        return RuntimeError(f"A task's Node process ended with status {status}.\n{said}")
 
 
 def run_task(job, phase, task, records):

@@ -99,17 +99,20 @@ export function call(operation: Operation, data?: Uint8Array): Promise<Buffer> {
   });
 }
 
-/** An answer without a body is `{}`. */
-export async function callForJson<Answer>(operation: Operation): Promise<Answer> {
-  const text = (await call(operation)).toString();
+function parsed(text: string): Record<string, unknown> | null {
   try {
     return JSON.parse(text || '{}');
   } catch {
-    throw new TsmrError(
-      'STORAGE',
-      `${partsOf(operation.path).origin} does not answer as WebHDFS does. Check its port.`,
-    );
+    return null;
   }
+}
+
+/** The member `name` of the JSON answer. It may be missing only if there is a `fallback`. */
+export async function callFor<Answer>(name: string, operation: Operation, fallback?: Answer): Promise<Answer> {
+  const answer = parsed((await call(operation)).toString());
+  const member = answer && (answer[name] ?? fallback);
+  if (member !== null && member !== undefined) return member as Answer;
+  throw new TsmrError('STORAGE', `${partsOf(operation.path).origin} does not answer as WebHDFS does. Check its port.`);
 }
 
 /** Sends data of any length in one request, which cannot be tried again once it has begun. */

@@ -4,7 +4,7 @@ import { alreadyExists, notAFile, notAFolder, notFound } from '../errors';
 import type { DfsStatus } from '../hadoop-file-system';
 import { thisOwner, uniqueName } from '../owner';
 import { isWithin, joinPath, parentPath } from '../paths';
-import { callForJson, type Operation, partsOf } from './client';
+import { call, callFor, type Operation, partsOf } from './client';
 
 export const HIDDEN_PREFIX = '.tsmr-';
 const RECOVERY_POLL_MS = 250;
@@ -23,10 +23,8 @@ interface RemoteStatus {
 }
 
 interface Page {
-  readonly DirectoryListing: {
-    partialListing: { FileStatuses: { FileStatus: RemoteStatus[] } };
-    remainingEntries: number;
-  };
+  readonly partialListing: { FileStatuses: { FileStatus: RemoteStatus[] } };
+  readonly remainingEntries: number;
 }
 
 function toStatus(path: string, remote: RemoteStatus): DfsStatus {
@@ -50,8 +48,7 @@ export function checkNewPath(path: string): void {
 
 export async function statusOf(path: string): Promise<DfsStatus | null> {
   try {
-    const answer = await callForJson<{ FileStatus: RemoteStatus }>({ method: 'GET', op: 'GETFILESTATUS', path });
-    return toStatus(path, answer.FileStatus);
+    return toStatus(path, await callFor('FileStatus', { method: 'GET', op: 'GETFILESTATUS', path }));
   } catch (error) {
     // Below a file there is nothing either.
     if ((error as TsmrError).code === 'NOT_FOUND' || /is not a directory/.test((error as Error).message)) return null;
@@ -75,10 +72,15 @@ export async function listFolder(path: string): Promise<DfsStatus[]> {
   const entries: DfsStatus[] = [];
   // The manual writes `startAfter`, which Hadoop 3.5.0 ignores. Its own client uses lower case.
   for (let startafter: string | undefined, remaining = 1; remaining > 0; ) {
-    const page = await callForJson<Page>({ method: 'GET', op: 'LISTSTATUS_BATCH', path, parameters: { startafter } });
-    const found = page.DirectoryListing.partialListing.FileStatuses.FileStatus;
+    const page = await callFor<Page>('DirectoryListing', {
+      method: 'GET',
+      op: 'LISTSTATUS_BATCH',
+      path,
+      parameters: { startafter },
+    });
+    const found = page.partialListing.FileStatuses.FileStatus;
     if (found[0]?.pathSuffix === '') throw notAFolder(path);
-    remaining = page.DirectoryListing.remainingEntries;
+    remaining = page.remainingEntries;
     if (remaining > 0 && found.at(-1)?.pathSuffix === startafter) {
       throw new TsmrError('STORAGE', `The server lists the same part of ${path} again and again. Check any proxy.`);
     }
@@ -91,8 +93,8 @@ export async function listFolder(path: string): Promise<DfsStatus[]> {
 
 /** Some operations report their failure as `false`, with a status of 200. */
 export async function change(operation: Operation): Promise<void> {
-  const answer = await callForJson<{ boolean?: boolean }>(operation);
-  if (answer.boolean === false) throw new TsmrError('STORAGE', `HDFS refused ${operation.op} of ${operation.path}.`);
+  const isDone = await callFor('boolean', operation, true);
+  if (!isDone) throw new TsmrError('STORAGE', `HDFS refused ${operation.op} of ${operation.path}.`);
 }
 
 export async function makeFolder(path: string, permission?: string): Promise<void> {
@@ -102,7 +104,7 @@ export async function makeFolder(path: string, permission?: string): Promise<voi
 }
 
 export async function remove(path: string, recursive = true): Promise<void> {
-  await callForJson({ method: 'DELETE', op: 'DELETE', path, parameters: { recursive } });
+  await call({ method: 'DELETE', op: 'DELETE', path, parameters: { recursive } });
 }
 
 /** With `renameoptions`, HDFS never moves the source into a folder that is at `to`, and explains a refusal. */
@@ -138,16 +140,16 @@ export async function rename(from: string, to: string, overwrite: boolean): Prom
 
 export async function truncate(path: string, size: number): Promise<void> {
   const operation: Operation = { method: 'POST', op: 'TRUNCATE', path, parameters: { newlength: size } };
-  if ((await callForJson<{ boolean: boolean }>(operation)).boolean) return;
+  if (await callFor<boolean>('boolean', operation)) return;
   // A cut inside a block is finished by the DataNodes. Until then the file counts as open.
   for (let poll = 0; poll < RECOVERY_POLLS; poll++) {
     await sleep(RECOVERY_POLL_MS);
-    const { LocatedBlocks } = await callForJson<{ LocatedBlocks: { isUnderConstruction: boolean } }>({
+    const blocks = await callFor<{ isUnderConstruction: boolean }>('LocatedBlocks', {
       method: 'GET',
       op: 'GET_BLOCK_LOCATIONS',
       path,
     });
-    if (!LocatedBlocks.isUnderConstruction) return;
+    if (!blocks.isUnderConstruction) return;
   }
   throw new TsmrError('STORAGE', `HDFS has not finished truncating ${path}. Check that its DataNodes are running.`);
 }

@@ -5,7 +5,12 @@ import type { Reply } from './http';
 
 const MESSAGE_LENGTH = 600;
 const TRY_LATER = ['RetriableException', 'SafeModeException', 'RecoveryInProgressException'];
-const MISUSE = ['ParentNotDirectoryException', 'PathIsNotEmptyDirectoryException', 'InvalidPathException'];
+const MISUSE = [
+  'ParentNotDirectoryException',
+  'PathIsNotEmptyDirectoryException',
+  'InvalidPathException',
+  'HadoopIllegalArgumentException',
+];
 const BROKEN_CONNECTION = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT'];
 
 const SIGN_IN = 'Set `user` or, on a cluster with Kerberos, a `tokenFile` that holds a valid delegation token.';
@@ -50,6 +55,14 @@ export function refusal(reply: Reply, path: string, token: string | undefined): 
   }
   if (/is not a directory/.test(text) || MISUSE.includes(exception)) {
     return final(new TsmrError('BAD_ARGUMENT', `HDFS refused ${path}: ${text}.`));
+  }
+  if (exception === 'SnapshotException') {
+    const code = /already (a snapshot|exists)/.test(text)
+      ? 'ALREADY_EXISTS'
+      : /not exist/.test(text)
+        ? 'NOT_FOUND'
+        : 'BAD_ARGUMENT';
+    return final(new TsmrError(code, `HDFS refused ${path}: ${text}.`));
   }
   if (exception === 'FileNotFoundException') return final(notFound(path));
   if (exception === 'FileAlreadyExistsException') return final(alreadyExists(path));

@@ -1,7 +1,7 @@
 import { checkOptionNames } from '../../common/options';
 import { notAFolder } from '../errors';
 import type { Capacity, HadoopFileSystem } from '../hadoop-file-system';
-import { callForJson, type Operation } from './client';
+import { callFor, type Operation } from './client';
 import { useSettings, type WebHdfsSettings } from './credentials';
 import { change, existing, existingFile, listFolder, makeFolder, remove, rename, statusOf, truncate } from './entries';
 import { openFile } from './reader';
@@ -17,7 +17,14 @@ interface RemoteSummary {
   readonly spaceConsumed: number;
 }
 
-const get = <Answer>(op: string, path: string): Promise<Answer> => callForJson({ method: 'GET', op, path });
+interface RemoteChecksum {
+  readonly algorithm: string;
+  readonly bytes: string;
+  readonly length: number;
+}
+
+const get = <Answer>(name: string, op: string, path: string): Promise<Answer> =>
+  callFor(name, { method: 'GET', op, path });
 const put = (op: string, path: string, parameters?: Operation['parameters']): Promise<void> =>
   change({ method: 'PUT', op, path, parameters });
 
@@ -58,19 +65,20 @@ export function webHdfs(origin: string, settings: WebHdfsSettings = {}): HadoopF
     setModified: (path, modified) => put('SETTIMES', path, { modificationtime: modified }),
     async checksum(path) {
       await existingFile(path);
-      const answer = await get<{ FileChecksum: { algorithm: string; bytes: string } }>('GETFILECHECKSUM', path);
-      return { algorithm: answer.FileChecksum.algorithm, hex: answer.FileChecksum.bytes };
+      const { algorithm, bytes, length } = await get<RemoteChecksum>('FileChecksum', 'GETFILECHECKSUM', path);
+      // The server sends its whole buffer, which is longer than the checksum.
+      return { algorithm, hex: bytes.slice(0, 2 * length) };
     },
     async summary(path) {
-      const { ContentSummary: totals } = await get<{ ContentSummary: RemoteSummary }>('GETCONTENTSUMMARY', path);
+      const totals = await get<RemoteSummary>('ContentSummary', 'GETCONTENTSUMMARY', path);
       const { directoryCount: folders, fileCount: files, length: bytes, spaceConsumed: bytesWithReplicas } = totals;
       return { folders, files, bytes, bytesWithReplicas };
     },
     async capacity() {
-      const { capacity, used, remaining } = (await get<{ FsStatus: Capacity }>('GETSTATUS', `${origin}/`)).FsStatus;
+      const { capacity, used, remaining } = await get<Capacity>('FsStatus', 'GETSTATUS', `${origin}/`);
       return { capacity, used, remaining };
     },
-    homeFolder: async () => origin + (await get<{ Path: string }>('GETHOMEDIRECTORY', `${origin}/`)).Path,
+    homeFolder: async () => origin + (await get<string>('Path', 'GETHOMEDIRECTORY', `${origin}/`)),
     allowSnapshots: (folder, allowed) => put(allowed ? 'ALLOWSNAPSHOT' : 'DISALLOWSNAPSHOT', folder),
     createSnapshot: (folder, name) => put('CREATESNAPSHOT', folder, { snapshotname: name }),
     renameSnapshot: (folder, from, to) => put('RENAMESNAPSHOT', folder, { oldsnapshotname: from, snapshotname: to }),

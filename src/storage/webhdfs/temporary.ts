@@ -37,6 +37,8 @@ export function disown(path: string): void {
 
 async function scratchRoot(origin: string): Promise<string> {
   const root = `${origin}/tmp/tsmr-${credentialsOf(origin).user}`;
+  // Missing parents would get the same mode, and a private /tmp locks every other user out.
+  await makeFolder(parentPath(root), '1777');
   await makeFolder(root, '700');
   return root;
 }
