@@ -11,9 +11,9 @@ async function main(connectionFile: string): Promise<void> {
   const kernel: Kernel = new (require('./kernel').Kernel)();
   await interruptible;
 
-  const parent = process.ppid;
   // Jupyter sets this unless the kernel is meant to outlive it.
-  if (process.env.JPY_PARENT_PID) setInterval(() => process.ppid === parent || kernel.shutDown(), PARENT_CHECK_MS);
+  const parent = Number(process.env.JPY_PARENT_PID);
+  if (parent) setInterval(() => isRunning(parent) || kernel.shutDown(), PARENT_CHECK_MS);
   process.on('SIGTERM', () => kernel.shutDown());
   process.on('uncaughtException', (error) => kernel.reportStray(error));
   process.on('unhandledRejection', (error) => kernel.reportStray(error));

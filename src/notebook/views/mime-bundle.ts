@@ -5,6 +5,7 @@ import { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
 import { Dataset } from '../../mapreduce/dataset';
 import { datasetView } from './dataset-view';
+import { dfsReportView, isDfsReport } from './dfs-report-view';
 import { frameView } from './frame-view';
 import { counted, type MimeBundle } from './html';
 
@@ -29,6 +30,7 @@ function ownBundle(value: unknown): MimeBundle {
   if (value instanceof Dataset) return datasetView(value);
   if (value instanceof KeyVal) return frameView(value.toFrame(), counted(value.length, 'pair'));
   if (value instanceof Column) return frameView(Frame.from({ value }), counted(value.length, 'value'));
+  if (isDfsReport(value)) return dfsReportView(value);
   return areRows(value) ? frameView(Frame.from(value)) : {};
 }
 
