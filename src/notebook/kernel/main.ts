@@ -5,6 +5,14 @@ import { listen } from './wire';
 
 const PARENT_CHECK_MS = 1000;
 
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
 async function main(connectionFile: string): Promise<void> {
   // The thread starts while TypeScript loads.
   const interruptible = onInterrupt(() => kernel.interrupt());
