@@ -21,7 +21,14 @@ export class PlannedInput {
     private readonly splitSize: number,
     /** The work in reading it all, in bytes of plain text. */
     readonly cost: number,
+    /** Set to pack the pieces into larger tasks than they were cut for. */
+    private readonly taskSize = splitSize,
   ) {}
+
+  /** The same pieces in about `count` tasks, for a job whose tasks each have much to hand on. */
+  inTasks(count: number): PlannedInput {
+    return new PlannedInput(this.sections, this.splitSize, this.cost, Math.max(this.splitSize, this.cost / count));
+  }
 
   get fileSections(): PlannedFiles[] {
     return this.sections.filter((section) => section instanceof PlannedFiles);
@@ -73,7 +80,7 @@ export class PlannedInput {
       const chunks = this.splitSize === 0 ? [section] : slicesOf(section, Math.min(this.splitSize, MEMORY_CHUNK_BYTES));
       return Array.from(chunks, (chunk) => ({ source, batch: encodeBatch(chunk) }));
     });
-    return packSplits(parts, this.splitSize);
+    return packSplits(parts, this.taskSize);
   }
 }
 

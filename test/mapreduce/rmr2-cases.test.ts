@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import * as tsmr from 'tsmr';
 import { expect, it } from 'vitest';
 import cases from '../fixtures/rmr2-cases.json';
@@ -129,8 +127,7 @@ const programs = {
   'csv-read': ({ lines }) => fromDfs(fileOf(lines), { inputFormat: csv({ separator: ';', header: false }) }),
   'csv-write': async (input) => {
     const { path } = await job(input, null, null, { outputFormat: csv() });
-    const part = readdirSync(path).find((name) => name.startsWith('part-'));
-    return { lines: readFileSync(join(path, part), 'utf8').trimEnd().split('\n') };
+    return { lines: (await fromDfs(path, { inputFormat: text() })).values };
   },
   'json-read': ({ lines }) => fromDfs(fileOf(lines), { inputFormat: jsonl() }),
   'equijoin-inner': async (input) => {
