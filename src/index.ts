@@ -1,13 +1,22 @@
 export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
 export type {
   EedigiTruth,
+  EedigiTruth,
+  FleetTruth,
   FleetTruth,
   HiddenSinusTruth,
+  HiddenSinusTruth,
+  PlantedFailure,
   PlantedFailure,
   PlantedGroup,
+  PlantedGroup,
+  PlantedPair,
   PlantedPair,
   PlantedPeriod,
+  PlantedPeriod,
   ScenarioName,
+  ScenarioName,
+  ScenarioTruths,
   ScenarioTruths,
 } from '../data-gen/truth';
 export type { Backend } from './backends/backend';
@@ -70,21 +79,35 @@ export { type ToDfsOptions, toDfs } from './mapreduce/to-dfs';
 export type { MapFunction, ReduceFunction, Values } from './mapreduce/user-functions';
 export type {
   FindingOptions,
+  FindingOptions,
+  HistogramOptions,
   HistogramOptions,
   LineOptions,
+  LineOptions,
+  PlotData,
   PlotData,
   PlotOptions,
+  PlotOptions,
   ReportOptions,
+  ReportOptions,
+  ScatterOptions,
   ScatterOptions,
 } from './plot/options';
 export { type Plot, type Plotter, plot } from './plot/plot';
 export type { PlotlyFigure } from './plot/plotly';
+export type { IncidentOptions } from './signals/change/explain-incident';
+export type { ChangeOptions } from './signals/change/find-changes';
+export type { RollingOptions } from './signals/change/rolling-correlation';
+export type { Moment, TimeWindow } from './signals/change/time-window';
 export { type CorOptions, cor, type Readings } from './signals/cor';
 export { correlationMatrix, findCorrelations } from './signals/correlate/find-correlations';
 export type { CorrelationOptions, MatrixOptions } from './signals/correlate/options';
 export type { Method } from './signals/correlation';
+export type { PeriodicOptions } from './signals/periodic/find-periodic';
 export type { RoleOptions } from './signals/roles/roles';
 export type { SentinelOptions } from './signals/sentinels/sentinels';
+export type { SeriesOptions } from './signals/series/analyse';
+export { explainIncident, findChanges, findPeriodic, rollingCorrelation } from './signals/time-series';
 export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';
 export type { CopyOptions } from './storage/dfs/copy';
 export { type Dfs, dfs } from './storage/dfs/dfs';
@@ -100,19 +123,3 @@ export type {
   Health,
   ReplicaReport,
 } from './storage/simulated/report-types';
-export type { FindingOptions, HistogramOptions, LineOptions, PlotData, PlotOptions, ReportOptions, ScatterOptions } from './plot/options';
-export { type Plot, type Plotter, plot } from './plot/plot';
-export type { PlotlyFigure } from './plot/plotly';
-export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
-export type { EedigiTruth, FleetTruth, HiddenSinusTruth, PlantedFailure, PlantedGroup, PlantedPair, PlantedPeriod, ScenarioName, ScenarioTruths } from '../data-gen/truth';
-export { correlationMatrix, findCorrelations } from './signals/correlate/find-correlations';
-export type { CorrelationOptions, MatrixOptions } from './signals/correlate/options';
-export type { RoleOptions } from './signals/roles/roles';
-export type { SentinelOptions } from './signals/sentinels/sentinels';
-export type { IncidentOptions } from './signals/change/explain-incident';
-export type { ChangeOptions } from './signals/change/find-changes';
-export type { RollingOptions } from './signals/change/rolling-correlation';
-export type { Moment, TimeWindow } from './signals/change/time-window';
-export type { PeriodicOptions } from './signals/periodic/find-periodic';
-export type { SeriesOptions } from './signals/series/analyse';
-export { explainIncident, findChanges, findPeriodic, rollingCorrelation } from './signals/time-series';
