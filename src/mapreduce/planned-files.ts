@@ -14,7 +14,7 @@ const ignore = (): void => undefined;
 const UNHEARD: ReadContext = { task: 0, count: ignore, note: ignore, advance: ignore, skip: ignore };
 
 /** A column that cannot be read throws only when it is touched, since the job may have no use for it. */
-function keepReadable(chunk: KeyVal): KeyVal {
+function keepReadable(chunk: KeyVal, deferred: Set<unknown>): KeyVal {
   const values = chunk.valueItems;
   if (!(values instanceof Frame)) return chunk.materialize();
   const vectors = values.vectors.map((column) => {
@@ -22,6 +22,7 @@ function keepReadable(chunk: KeyVal): KeyVal {
       return column.materialize();
     } catch (error) {
       if (!(error instanceof TsmrError)) throw error;
+      deferred.add(error);
       return Column.lazy(column.type, column.length, () => {
         throw error;
       });
@@ -61,17 +62,20 @@ export class PlannedFiles {
   /** The first `rows` rows, of one file or of all, read on this thread. */
   async firstChunks(rows: number, only?: FileStatus): Promise<KeyVal[]> {
     const chunks: KeyVal[] = [];
+    const deferred = new Set<unknown>();
     let wanted = rows;
     try {
       for (const piece of this.plan.pieces.filter(({ file }) => !only || file.path === only.path)) {
         for await (const chunk of readerOf(this.format).read(piece, this.plan.shared, UNHEARD)) {
-          chunks.push(keepReadable(chunk.slice(0, wanted)));
+          chunks.push(keepReadable(chunk.slice(0, wanted), deferred));
           wanted -= chunk.length;
           if (wanted <= 0) return chunks;
         }
       }
       return chunks;
     } catch (error) {
+      // A reader throws a column's error again when it is asked for more.
+      if (deferred.has(error)) return chunks;
       if (!(error instanceof Replan)) throw error;
       await this.revise(error.revision);
       return this.firstChunks(rows, only);

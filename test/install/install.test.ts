@@ -52,7 +52,7 @@ function expectScripts(shell, folder) {
 }
 
 const source = scratchFolder();
-let packed;
+let packed = null;
 
 beforeAll(() => {
   // Packing builds anew, so it is done in a copy, and of the committed files only.
@@ -72,7 +72,7 @@ it('packs only what it needs, and depends on nothing outside the registry', () =
 });
 
 describe.each([20, NEWEST_LTS])('on Node %i', (major) => {
-  let nodeBin;
+  let nodeBin = '';
   beforeAll(() => {
     const folder = scratchFolder();
     shellIn(folder)('npm', 'install', `node-${process.platform}-${process.arch}@${major}`);
