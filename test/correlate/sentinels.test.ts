@@ -86,7 +86,12 @@ describe('a true level', () => {
 });
 
 it('takes no ordinary readings for codes, however few or coarse', async () => {
-  const shapes = [random.normal, () => Math.round(4 * random.normal()), () => random.integer(0, 6), () => random.integer(-9, 9) * 10];
+  const shapes = [
+    random.normal,
+    () => Math.round(4 * random.normal()),
+    () => random.integer(0, 6),
+    () => random.integer(-9, 9) * 10,
+  ];
   const columns = (rows) => Object.fromEntries(series(60, (index) => [`s${index}`, series(rows, shapes[index % 4])]));
   for (const rows of [4, 6, 9, 14, 30, 300]) {
     expect((await findCorrelations(Frame.from(columns(rows)))).notes.join()).not.toContain('far outside');
