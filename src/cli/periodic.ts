@@ -4,9 +4,9 @@ import { parseNumber } from './flag-values';
 import { defineAnalysis } from './series-flags';
 
 export function define(command: Command): void {
-  defineAnalysis<{ maxQ?: number }>(
-    command.option('--max-q <share>', 'the share of the findings that may be chance (default: 0.01)', parseNumber),
+  defineAnalysis<{ falseAlarm?: number }>(
+    command.option('--false-alarm <p>', 'the largest false-alarm probability to list (default: 0.05)', parseNumber),
     ['tsmr periodic logs/', "tsmr periodic 'logs/*.csv' --columns temperature --every 10m --json"],
-    (inputs, options, { maxQ }) => findPeriodic(inputs, { ...options, maxQ }),
+    (inputs, options, { falseAlarm }) => findPeriodic(inputs, { ...options, falseAlarm }),
   );
 }

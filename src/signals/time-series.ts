@@ -11,7 +11,7 @@ import type { PeriodicOptions } from './periodic/find-periodic';
  * The cycles in each device's signals, strongest first, found with no reference: on even or uneven sampling, through
  * gaps and against a drift. Only cycles that stand out from chance are listed.
  *
- * The columns are `group, signal, period, r, amplitude, phase, start, n, falseAlarm, q, kind, harmonicOf`. `period` is
+ * The columns are `group, signal, period, r, amplitude, phase, start, n, p, falseAlarm, kind, harmonicOf`. `period` is
  * in seconds, or in the units of a numeric time column. The sinus is `amplitude * sin(2π (t - start) / period + phase)`.
  *
  * @example await findPeriodic('logs/*.csv', { by: 'device' })

@@ -6,13 +6,13 @@ import type { Input } from '../../mapreduce/input';
 import { countPresent } from '../gaps';
 import { listNames } from '../roles/list-names';
 import type { Roles } from '../roles/roles';
-import { analyseSeries, type SeriesOptions, type Tested, tableOf } from '../series/analyse';
+import { analyseSeries, type SeriesOptions, tableOf } from '../series/analyse';
 import { deviceName } from '../series/device-series';
 import type { Series } from '../series/series';
 import { FALSE_DISCOVERY_RATE } from '../significance/p-values';
 import { type Difference, differencesBetween } from './differences';
 import type { Stretch } from './moves';
-import { MOST_LEADS, ranking } from './ranking';
+import { MOST_LEADS, ranking, type Tested } from './ranking';
 import { type Bounds, boundsOf, stretchOf, type TimeWindow } from './time-window';
 
 export interface IncidentOptions extends SeriesOptions {

@@ -2,13 +2,13 @@ import { badOption } from '../../common/options';
 import type { Cell } from '../../frame/column';
 import type { Frame } from '../../frame/frame';
 import type { Input } from '../../mapreduce/input';
-import { analyseSeries, type SeriesOptions, type Tested, tableOf } from '../series/analyse';
+import { analyseSeries, type SeriesOptions, tableOf } from '../series/analyse';
 import type { Series } from '../series/series';
 import { FALSE_DISCOVERY_RATE } from '../significance/p-values';
 import { breakPoint } from './break-point';
 import { correlationIn } from './differences';
 import { testPairs } from './pair-tests';
-import { ranking } from './ranking';
+import { ranking, type Tested } from './ranking';
 
 export interface ChangeOptions extends SeriesOptions {
   /** The least `change` that is listed, up or down. 0.3 by default. */

@@ -2,6 +2,7 @@ import { studentTail } from '../significance/p-values';
 import type { Stretch } from './moves';
 
 const BASELINE_BLOCKS = 8;
+const INCIDENT_BLOCKS = 32;
 const FINER = 4;
 /** A drift too slight to show in the baseline could still make up this much of its variation between blocks. */
 const LEAST_DRIFT_SHARE = 0.25;
@@ -76,7 +77,10 @@ export function levelShiftP(x: Float64Array, baselineSlots: Stretch, incidentSlo
   const drift = Number.isNaN(estimate) ? 1 : Math.max(LEAST_DRIFT_SHARE, Math.min(1, estimate));
   const growth = (drift * (length + near + 3 * distance)) / block + (1 - drift) * block * (1 / length + 1 / near);
   if (!(count >= 2)) return NaN;
-  return shift === 0
-    ? 1
-    : studentTail(Math.abs(shift) / Math.sqrt((square * growth) / 2), Math.min(MOST_FREEDOM, count + 1));
+
+  // The mean of an incident that is noisier than the baseline is less certain.
+  const short = Math.min(block, Math.ceil(length / INCIDENT_BLOCKS));
+  const excess = blockSteps(mean, [from, to], short).square - blockSteps(mean, baseline, short).square;
+  const variance = (square * growth + (Math.max(0, excess || 0) * short) / length) / 2;
+  return shift === 0 ? 1 : studentTail(Math.abs(shift) / Math.sqrt(variance), Math.min(MOST_FREEDOM, count + 1));
 }

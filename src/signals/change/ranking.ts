@@ -1,6 +1,11 @@
 import { formatCount } from '../../common/units';
-import { type Tested, withQ } from '../series/analyse';
-import { FALSE_DISCOVERY_RATE } from '../significance/p-values';
+import { benjaminiHochberg, FALSE_DISCOVERY_RATE } from '../significance/p-values';
+
+/** What the analysis of one device found, among so many tests. */
+export interface Tested<Finding> {
+  readonly findings: readonly Finding[];
+  readonly tests: number;
+}
 
 /** After the significant findings, this many of the next best are listed, as leads. */
 export const MOST_LEADS = 20;
@@ -10,10 +15,17 @@ export function ranking<Finding extends { readonly p: number }>(
   results: readonly Tested<Finding>[],
   size: (finding: Finding) => number,
 ): { rows: (Finding & { q: number; significant: boolean })[]; notes: string[] } {
-  const { findings, tests } = withQ(results, ({ p }) => p);
-  const all = findings
-    .toSorted((a, b) => a.p - b.p || size(b) - size(a) || 0)
-    .map((finding) => ({ ...finding, significant: finding.q <= FALSE_DISCOVERY_RATE }));
+  const findings = results.flatMap((result) => result.findings).sort((a, b) => a.p - b.p || size(b) - size(a) || 0);
+  const tests = results.reduce((total, result) => total + result.tests, 0);
+  const q = benjaminiHochberg(
+    Float64Array.from(findings, ({ p }) => p),
+    tests,
+  );
+  const all = findings.map((finding, rank) => ({
+    ...finding,
+    q: q[rank],
+    significant: q[rank] <= FALSE_DISCOVERY_RATE,
+  }));
   const count = all.filter(({ significant }) => significant).length;
   const rows = all.slice(0, count + MOST_LEADS);
   const verdict = `${count === 0 ? 'None' : formatCount(count)} of ${formatCount(tests)} comparisons ${count > 1 ? 'stand' : 'stands'} out from chance.`;

@@ -92,22 +92,19 @@ export class LineSpectrum {
   /** The chance that noise has this much power at one given frequency. */
   chanceAt(cycles: number): number {
     const bin = Math.round(cycles * this.binsACycle);
-    return bin < this.power.length ? this.chanceOfBin(bin) : 1;
+    return bin < this.power.length ? this.chanceOf(bin, this.power[bin]) : 1;
   }
 
   /** The most powerful peak whose false-alarm probability is at most `limit`, among those that are `allowed`. */
   strongest(limit: number, allowed: (cycles: number) => boolean): Line | null {
     const { power, binsACycle } = this;
     const last = power.length - 1;
-    const most = last / binsACycle;
     let best: Line | null = null;
     let bestPower = 0;
     for (let bin = Math.floor(FEWEST_CYCLES * binsACycle); bin <= last; bin++) {
       const next = power[bin < last ? bin + 1 : bin - 1];
       if (power[bin] <= bestPower || power[bin] < power[bin - 1] || power[bin] < next) continue;
-      // Half of the allowance for chance is spread evenly over frequencies, and half evenly over their octaves.
-      const share = 0.5 / most + (0.5 * binsACycle) / (bin * Math.log(most / (FEWEST_CYCLES - 1)));
-      const falseAlarm = (CHANCES_A_BIN * this.chanceOfBin(bin)) / share;
+      const falseAlarm = this.falseAlarmOf(bin, power[bin]);
       if (!(falseAlarm <= limit)) continue;
       const [left, middle, right] = [power[bin - 1], power[bin], next].map(Math.log);
       const cycles = (bin + ((left - right) / (2 * (left - 2 * middle + right)) || 0)) / binsACycle;
@@ -138,6 +135,19 @@ export class LineSpectrum {
     return SLOW_CHANCES * (1 + ratio / samples) ** -samples;
   }
 
+  /** Gaps scatter a line over its own background. This judges it against what is left without its sinus. */
+  falseAlarmAgainst(cycles: number, rest: LineSpectrum): number {
+    const bin = Math.round(cycles * this.binsACycle);
+    return rest.falseAlarmOf(bin, this.power[bin]);
+  }
+
+  private falseAlarmOf(bin: number, peak: number): number {
+    const most = (this.power.length - 1) / this.binsACycle;
+    // Half of the allowance for chance is spread evenly over frequencies, and half evenly over their octaves.
+    const share = 0.5 / most + (0.5 * this.binsACycle) / (bin * Math.log(most / (FEWEST_CYCLES - 1)));
+    return (CHANCES_A_BIN * this.chanceOf(bin, peak)) / share;
+  }
+
   private meanPower(fromCycles: number, toCycles: number): number {
     const bins = this.power.subarray(
       Math.round(fromCycles * this.binsACycle),
@@ -146,7 +156,7 @@ export class LineSpectrum {
     return bins.reduce((sum, power) => sum + power, 0) / bins.length;
   }
 
-  private chanceOfBin(bin: number): number {
+  private chanceOf(bin: number, peak: number): number {
     const { sums, power, binsACycle } = this;
     const guard = Math.round(LINE_WIDTH * binsACycle);
     const reach = guard + Math.round(Math.min(Math.max(bin / 2, NARROWEST * binsACycle), WIDEST * binsACycle));
@@ -164,7 +174,7 @@ export class LineSpectrum {
     const background = Math.exp(mean(2) + lever * (mean(3) - mean(0) * mean(2)) + EULER);
     const samples = count / (LOG_VARIANCE * this.binsASample * (1 + lever * offset));
     // At the highest frequency a bin has no sine part, so its noise has a tail twice as long.
-    const ratio = power[bin] / background / (bin + guard > power.length ? 2 : 1);
+    const ratio = peak / background / (bin + guard > power.length ? 2 : 1);
     return count < 3 ? 1 : (1 + ratio / samples) ** -(samples + 0.5);
   }
 }

@@ -44,6 +44,11 @@ function onGrid(tracks: readonly Track[], grid: Grid, edges: readonly number[], 
   return { ...scale, time: gridTimes(grid), values, step: grid.step };
 }
 
+function nearestSlots(span: readonly number[], { step, anchor }: Cadence): Grid {
+  const [first, last] = span.map((time) => Math.round((time - anchor) / step));
+  return { start: anchor + first * step, step, length: last - first + 1 };
+}
+
 /** Moves each reading to the nearest slot. A track at the grid's rate moves as a whole, so jitter cannot split it. */
 function snapped(tracks: readonly Track[], cadences: (Cadence | null)[], to: Cadence, scale: TimeScale): Aligned {
   const { step, anchor } = to;
@@ -51,16 +56,21 @@ function snapped(tracks: readonly Track[], cadences: (Cadence | null)[], to: Cad
     const offset = own && Math.abs(own.step / step - 1) < SAME_RATE ? own.anchor - anchor : 0;
     return offset - Math.round(offset / step) * step;
   });
-  const [first, last] = spanOfTracks(tracks, shifts).map((time) => Math.round((time - anchor) / step));
-  const start = anchor + first * step;
-  const edges = shifts.map((shift) => start + shift - step / 2);
-  return onGrid(tracks, { start, step, length: last - first + 1 }, edges, scale);
+  const grid = nearestSlots(spanOfTracks(tracks, shifts), to);
+  const edges = shifts.map((shift) => grid.start + shift - step / 2);
+  return onGrid(tracks, grid, edges, scale);
 }
 
-/** One track on a grid at its own rate. */
-export function atOwnRate(track: Track, scale: TimeScale): Aligned {
-  const cadence = cadenceOf(track.time) ?? { step: 1, anchor: track.time[0] };
-  return snapped([track], [cadence], cadence, scale);
+function ownCadence(time: Float64Array): Cadence {
+  return cadenceOf(time) ?? { step: 1, anchor: time[0] };
+}
+
+/** The grid at the own rate of rising times, and a function that puts readings taken at those times on it. */
+export function ownGrid(time: Float64Array, scale: TimeScale): Grid & { place(x: Float64Array): Float64Array } {
+  const grid = nearestSlots([time[0], time[time.length - 1]], ownCadence(time));
+  checkGridSize(grid, 1, time.length, scale);
+  const slots = slotsOf(time, grid.start - grid.step / 2, grid.step);
+  return { ...grid, place: (x) => slotMeans(x, slots, grid.length) };
 }
 
 function onEqualTimes(tracks: readonly Track[], scale: TimeScale): Aligned {
@@ -73,7 +83,7 @@ function onEqualTimes(tracks: readonly Track[], scale: TimeScale): Aligned {
 
 function joined(tracks: readonly Track[], needsGrid: boolean, scale: TimeScale, note: Note): Aligned {
   const longest = tracks.reduce((most, track) => (track.time.length > most.time.length ? track : most));
-  const main = cadenceOf(longest.time) ?? { step: 1, anchor: longest.time[0] };
+  const main = ownCadence(longest.time);
   const shared = shareTimes(tracks, longest.time, main.step);
   if (shared && !needsGrid) return onEqualTimes(tracks, scale);
   const cadences = tracks.map(({ time }) => cadenceOf(time));
@@ -103,7 +113,9 @@ function paired(sorted: readonly Track[], alignment: Alignment, scale: TimeScale
     return onGrid(tracks, grid, Array(tracks.length).fill(grid.start), scale);
   }
   const parts = tracks.flatMap(splitByRate);
-  return parts.length === 1 ? atOwnRate(parts[0], scale) : joined(parts, needsGrid, scale, note);
+  return parts.length === 1
+    ? snapped(parts, [null], ownCadence(parts[0].time), scale)
+    : joined(parts, needsGrid, scale, note);
 }
 
 /** Pairs the signals of the tracks by time. They come back in the order given. */

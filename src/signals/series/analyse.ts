@@ -11,7 +11,6 @@ import { type FindingsOrigin, withOrigin } from '../evidence';
 import { listNames } from '../roles/list-names';
 import { ROLE_OPTIONS, type RoleOptions, type Roles, withRoles } from '../roles/roles';
 import { type SentinelOptions, withoutSentinels } from '../sentinels/sentinels';
-import { benjaminiHochberg } from '../significance/p-values';
 import { deviceName } from './device-series';
 import { seriesEvidence } from './evidence';
 import { checkAlignment, gatherSeries } from './gather';
@@ -103,21 +102,4 @@ export function tableOf(rows: readonly Row[], types: Readonly<Record<string, Col
       : Column.missing(type, rows.length);
   });
   return new Frame(Object.keys(types), vectors, rows.length);
-}
-
-/** What an analysis of one device found, among so many tests. */
-export interface Tested<Finding> {
-  readonly findings: readonly Finding[];
-  readonly tests: number;
-}
-
-/** All devices' findings, with Benjamini and Hochberg's `q` over all their tests. */
-export function withQ<Finding>(
-  results: readonly Tested<Finding>[],
-  pOf: (finding: Finding) => number,
-): Tested<Finding & { q: number }> {
-  const findings = results.flatMap((result) => result.findings);
-  const tests = results.reduce((total, result) => total + result.tests, 0);
-  const q = benjaminiHochberg(Float64Array.from(findings, pOf), tests);
-  return { findings: findings.map((finding, index) => ({ ...finding, q: q[index] })), tests };
 }

@@ -13,6 +13,17 @@ const COUNTABLE_STEPS = 3;
 const PHASE_SAMPLES = 1024;
 const IN_STEP = 0.3;
 
+function isEven(time: Float64Array): boolean {
+  const step = time[1] - time[0];
+  for (let i = 2; i < time.length; i++) if (time[i] - time[i - 1] !== step) return false;
+  return step > 0;
+}
+
+/** Without the rounding of times such as 0.1, 0.2, 0.3. */
+function tidy(step: number): number {
+  return Number.isInteger(step) ? step : Number(step.toPrecision(12));
+}
+
 function risingIntervals(time: Float64Array): Float64Array {
   const intervals = new Float64Array(Math.max(0, time.length - 1));
   for (let i = 0; i < intervals.length; i++) intervals[i] = time[i + 1] > time[i] ? time[i + 1] - time[i] : NaN;
@@ -55,6 +66,7 @@ function phaseOf(time: Float64Array, step: number): Cadence & { tightness: numbe
 
 /** The rate at which rising times were meant to come, through gaps, repeats and jitter. `null` for a single time. */
 export function cadenceOf(time: Float64Array): Cadence | null {
+  if (isEven(time)) return { step: tidy((time[time.length - 1] - time[0]) / (time.length - 1)), anchor: time[0] };
   const intervals = risingIntervals(time);
   if (intervals.length === 0) return null;
   const short = intervals[(intervals.length - 1) >> 2];
@@ -62,8 +74,7 @@ export function cadenceOf(time: Float64Array): Cadence | null {
   for (const interval of intervals) exact += isMultiple(interval, short, EXACT) ? 1 : 0;
   if (exact >= EXACT_SHARE * intervals.length) {
     const anchor = time[time.findIndex((at, i) => time[i + 1] - at === short)];
-    const mean = meanStep(intervals, short, EXACT);
-    return { step: Number.isInteger(mean) ? mean : Number(mean.toPrecision(12)), anchor };
+    return { step: tidy(meanStep(intervals, short, EXACT)), anchor };
   }
   // Loggers are set to round rates, so the roundest step that keeps the readings in phase is the true one.
   const mean = meanStep(intervals, intervals[(intervals.length - 1) >> 1], 0.5);
