@@ -110,10 +110,10 @@ export type { SeriesOptions } from './signals/series/analyse';
 export { explainIncident, findChanges, findPeriodic, rollingCorrelation } from './signals/time-series';
 export type { FileSystemChoice, WebHdfsChoice } from './storage/choice';
 export type { CopyOptions } from './storage/dfs/copy';
-export { type Dfs, dfs } from './storage/dfs/dfs';
+export { type Dfs, type DfsEntry, dfs } from './storage/dfs/dfs';
 export type { DfsPath } from './storage/dfs/entries';
 export type { RemoveOptions } from './storage/dfs/trash';
-export type { Capacity, ContentSummary, CreateOptions, DfsStatus, FileChecksum } from './storage/hadoop-file-system';
+export type { Capacity, ContentSummary, CreateOptions, FileChecksum } from './storage/hadoop-file-system';
 export { type Simulated, type SimulatedOptions, simulated } from './storage/simulated/options';
 export type {
   BlockReport,

@@ -163,7 +163,7 @@ it.skipIf(onSmallDisk(scratchFolder(), ['true']).status !== 0)(
           () => 'done',
           (error) => `${error.code}: ${error.message}`,
         );
-      const kept = 'a line\n'.repeat(120_000);
+      const kept = 'a line\n'.repeat(140_000);
       const large = Buffer.alloc(2 ** 21);
       await dfs.write('/kept', kept);
       const failures = [
@@ -206,7 +206,7 @@ it('leaves nothing locked or behind when workers are terminated as they write', 
   for (const delay of [0, 3, 11]) {
     const controller = new AbortController();
     const endless = async function* () {
-      await require(projectRoot).dfs.write(`/started-${delay}`, 'x');
+      await dfs.write(`/started-${delay}`, 'x');
       for (;;) yield [null, 'a line'.repeat(50_000)];
     };
     const job = mapreduce('hdfs:///in', endless, null, { output: 'hdfs:///out', signal: controller.signal }).catch(

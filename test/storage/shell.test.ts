@@ -89,7 +89,7 @@ it('changes and removes, and goes on after a path that fails', async () => {
   expect(fs('-truncate 2 /d/big')).toEqual(printed('Truncated /d/big to length: 2'));
   expect(fs('-setrep -w 2 /d/s')).toEqual(printed('Replication 2 set: /d/s/_hidden'));
   expect([fs('-chmod -R go=,g+X /d'), fs('-chgrp plant /d/big')]).toEqual([printed(), printed()]);
-  expect(await dfs.ls('/d')).toMatchObject([{ mode: 0o600, group: 'plant', size: 2 }, { size: 0 }, { mode: 0o710 }]);
+  expect(await dfs.ls('/d')).toMatchObject([{ mode: '600', group: 'plant', size: 2 }, { size: 0 }, { mode: '710' }]);
   expect(fs('-createSnapshot /d before')).toEqual(printed('Created snapshot /d/.snapshot/before'));
   expect(fs('-rm /d/s /d/*.zip')).toEqual(
     failed("rm: `/d/s': Is a directory", "rm: `/d/*.zip': No such file or directory"),

@@ -1,8 +1,23 @@
-import type { Capacity, ContentSummary, CreateOptions, DfsStatus, FileChecksum } from '../hadoop-file-system';
+import type { Capacity, ContentSummary, CreateOptions, FileChecksum } from '../hadoop-file-system';
 import type { DataNodeReport, DfsReport } from '../simulated/report-types';
 import type { CopyOptions } from './copy';
 import type { DfsPath } from './entries';
 import type { RemoveOptions } from './trash';
+
+export interface DfsEntry {
+  /** The whole URI, which a job takes as its input. */
+  readonly path: string;
+  readonly isFolder: boolean;
+  /** In bytes. This, `replication` and `blockSize` are 0 for a folder. */
+  readonly size: number;
+  readonly modified: Date;
+  readonly owner: string;
+  readonly group: string;
+  /** In octal, such as `'644'`. */
+  readonly mode: string;
+  readonly replication: number;
+  readonly blockSize: number;
+}
 
 export interface Dfs {
   /**
@@ -10,11 +25,11 @@ export interface Dfs {
    *
    * @example await dfs.ls('/logs', { recursive: true })
    */
-  ls(path?: DfsPath, options?: { recursive?: boolean }): Promise<DfsStatus[]>;
+  ls(path?: DfsPath, options?: { recursive?: boolean }): Promise<DfsEntry[]>;
   /** Every entry at or below `path` whose name matches a glob such as `'*.csv'`. */
-  find(path: DfsPath, name?: string): Promise<DfsStatus[]>;
+  find(path: DfsPath, name?: string): Promise<DfsEntry[]>;
   /** Size, time, owner, mode and layout of one entry. */
-  stat(path: DfsPath): Promise<DfsStatus>;
+  stat(path: DfsPath): Promise<DfsEntry>;
   /** Whether there is such an entry, or any match of a glob. */
   exists(path: DfsPath): Promise<boolean>;
   /** The folders, files and bytes at and below `path`. */

@@ -8,7 +8,7 @@ import { hadoopFileSystemOf } from '../registry';
 import { ROOT } from '../simulated/roots';
 import { type Chunks, chunksOf, gather, joinedChunks, unzippedChunksOf } from './bytes';
 import { appendFile, mergedChunks, moveEntry, writeFile } from './copy';
-import type { Dfs } from './dfs';
+import type { Dfs, DfsEntry } from './dfs';
 import {
   contents,
   type DfsPath,
@@ -27,6 +27,12 @@ import { checkSwitches, copyAll, planTransfer } from './transfer';
 import { expunge, localTime, removeEntry } from './trash';
 
 const LAYOUT = ['overwrite', 'replication', 'blockSize'];
+
+function entryOf(status: DfsStatus): DfsEntry {
+  const { path, isFolder, size, modified, owner, group, mode, replication, blockSize = 0 } = status;
+  const octal = mode.toString(8).padStart(3, '0');
+  return { path, isFolder, size, modified: new Date(modified), owner, group, mode: octal, replication, blockSize };
+}
 
 function bytesOf(data: string | Uint8Array): Chunks {
   if (data instanceof Uint8Array) return [data];
@@ -75,13 +81,14 @@ export const operations: Dfs = {
   async ls(path = '/', options = {}) {
     checkSwitches('ls', options, ['recursive']);
     const entries = await inTurn(await matchStored(path), contents);
-    return options.recursive ? inTurn(entries, walk) : entries;
+    return (options.recursive ? await inTurn(entries, walk) : entries).map(entryOf);
   },
   async find(path, name = '*') {
     const matches = nameMatcher(name);
-    return (await inTurn(await matchStored(path), walk)).filter((entry) => matches(baseName(entry.path)));
+    const entries = await inTurn(await matchStored(path), walk);
+    return entries.filter((entry) => matches(baseName(entry.path))).map(entryOf);
   },
-  stat: matchOne,
+  stat: async (path) => entryOf(await matchOne(path)),
   exists: async (path) => (await orNothing(matchStored(path))).length > 0,
   async du(path = '/') {
     const total = { folders: 0, files: 0, bytes: 0, bytesWithReplicas: 0 };
