@@ -37,12 +37,12 @@ function afterLines(bytes: Buffer, count: number): number {
   return bytes.length;
 }
 
-/** Empty names become `column3`, and repeated ones `v_2`. */
+/** Empty names become `V3`, as in R, and repeated ones `v_2`. */
 function distinctNames(cells: readonly string[]): string[] {
   const taken = new Set(cells);
   const nextCopy = new Map<string, number>();
   return cells.map((cell, field) => {
-    const stem = cell || `column${field + 1}`;
+    const stem = cell || `V${field + 1}`;
     let name = stem;
     let copy = nextCopy.get(stem) ?? 2;
     if (nextCopy.has(stem) || cell === '') while (taken.has(name)) name = `${stem}_${copy++}`;
@@ -62,7 +62,7 @@ function headerCells({ header, rows }: TableStart, notes: string[]): string[] {
   const isAlwaysWider = rows.length > 0 && rows.every((row) => row.cells.length > cells.length);
   if (!isAlwaysWider) return cells;
   if (width === cells.length + 1 && rows.some((row) => row.filled === width)) {
-    notes.push("The header is one name short, so the first field is taken for row names, as R writes them: 'column1'.");
+    notes.push("The header is one name short, so the first field is taken for row names, as R writes them: 'V1'.");
     return ['', ...cells];
   }
   return cells;

@@ -1,5 +1,7 @@
 export { forgetTexts, UNKNOWN_CODE } from '../fields/intern';
-export { readCodes, readNumbers, readTimes } from './columns';
+export { readCodes, readTimes } from './columns';
 export { CODES, INPUT, LINES, MARGIN, MOST_FIELDS, MOST_LINES, PENDING, ROWS, VALUES } from './layout';
+export { setDialect } from './masks';
+export { readNumbers } from './numbers';
 export { addHeading, closeGaps, collectRows, countSoundLines, dropRow, forgetHeadings, padRow, rowCount } from './rows';
-export { sawQuotedLineEnd, scan, setDialect } from './scan';
+export { sawQuotedLineEnd, scan } from './scan';

@@ -1,7 +1,8 @@
 // Picks the rows from the lines that were scanned, and leaves the doubtful ones to JavaScript.
 
 import { CR, INPUT, isBlank, LF, LINES, PADDED, PENDING, ROWS } from './layout';
-import { quote, sawQuotedLineEnd, separator } from './scan';
+import { quote, separator } from './masks';
+import { sawQuotedLineEnd } from './scan';
 
 const HASH = 35;
 const BYTE_ORDER_MARK = 0xbfbbef;
@@ -67,7 +68,6 @@ export function countSoundLines(lineCount: u32): u32 {
 
 /** Lists the rows of the first `lineCount` lines. Returns how many are pending, each with its line. */
 export function collectRows(lineCount: u32, width: u32): u32 {
-  const rows = ROWS;
   let count: u32 = 0;
   let pending = PENDING;
   let before = load<u32>(LINES);
@@ -76,7 +76,7 @@ export function collectRows(lineCount: u32, width: u32): u32 {
     const start = load<u32>(before) + 1;
     const length = load<u32>(last) - start;
     const due = before + 4 * width;
-    store<u32>(rows + 4 * count, before);
+    store<u32>(4 * count, before, ROWS);
     before = last;
     if (length == 0) {
       // In a file of one column, an empty line is how a missing value looks.

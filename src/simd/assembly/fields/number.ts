@@ -1,14 +1,12 @@
-// Decimal numbers. Both parsers load up to 48 bytes on either side of the text, and give NaN for what they leave to
+// Decimal numbers. The parser loads up to 48 bytes on either side of the text, and gives NaN for what it leaves to
 // the caller: anything malformed, hard to round, or perhaps an id (007, or an integer that a double would round).
 
-import { EXACT_POWERS, MAX_SAFE_INTEGER, NEGATED_POWERS, scale } from './scale';
+import { MAX_SAFE_INTEGER, scale } from './scale';
 
 const PLUS = 43;
 const MINUS = 45;
 const ZERO = 48;
 const LOWER_E = 101;
-
-export const SHORT_NUMBER_BYTES: u32 = 15;
 
 /** 32 clear bytes and 32 set ones: a load at the right place selects the last n bytes of 32. */
 const LAST_BYTES = memory.data(64, 64);
@@ -25,12 +23,12 @@ function digitsBefore(end: usize, count: u32, unmoved: u32, back: u32): v128 {
 }
 
 /** Sixteen digits as four numbers of four. */
-function groupsOfFour(digits: v128): v128 {
+export function groupsOfFour(digits: v128): v128 {
   const pairs = i16x8.shr_u(i16x8.mul(digits, i16x8.splat(10 * 256 + 1)), 8);
   return i32x4.dot_i16x8_s(pairs, i32x4.splat(100 + (1 << 16)));
 }
 
-function groupsOfEight(first: v128, second: v128): v128 {
+export function groupsOfEight(first: v128, second: v128): v128 {
   return i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(first, second), i32x4.splat(10000 + (1 << 16)));
 }
 
@@ -41,25 +39,6 @@ function joinEights(pair: u64): u64 {
 export function nonDigits(at: usize): u32 {
   // The shift moves the digits to the ten least signed values.
   return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), i8x16.splat((128 - ZERO) as i8)), i8x16.splat(-119)));
-}
-
-/** A minus sign and at most `SHORT_NUMBER_BYTES` of digits and mark, with no branch that depends on their layout. */
-export function parseShortNumber(start: usize, end: usize, marks: v128): f64 {
-  const negative = u32(load<u8>(start) == MINUS);
-  const first = start + negative;
-  const length = (end - first) as u32;
-  if (length - 1 >= SHORT_NUMBER_BYTES) return NaN;
-  const afterMark = clz((i8x16.bitmask(i8x16.eq(v128.load(end - 16), marks)) as u32) << 16);
-  const hasMark = u32(afterMark < length);
-  const count = length - hasMark;
-  const digits = inline.always(digitsBefore(end, count, afterMark, 0));
-  if (i8x16.bitmask(i8x16.add_sat_u(digits, i8x16.splat(118))) != 0 || count == 0) return NaN;
-  if ((hasMark | (load<u8>(first) ^ ZERO) | u32(length == 1)) == 0) return NaN;
-  const fours = inline.always(groupsOfFour(digits));
-  const whole = inline.always(joinEights(i64x2.extract_lane(inline.always(groupsOfEight(fours, fours)), 0)));
-  return (
-    (whole as i64 as f64) / load<f64>(EXACT_POWERS + 8 * ((afterMark & (0 - hasMark)) + negative * NEGATED_POWERS))
-  );
 }
 
 /** Either sign, up to 19 significant digits, and an exponent. */

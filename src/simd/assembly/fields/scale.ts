@@ -5,9 +5,8 @@ const GREATEST_POWER = 308;
 /** The top 64 bits of each power of ten, never too large, and too small by little more than the last bit. */
 const WIDE_POWERS = memory.data(8 * (GREATEST_POWER - LEAST_POWER + 1), 8);
 
-/** 10^0 to 10^22, which doubles hold exactly, and from `NEGATED_POWERS` on the same with a minus sign. */
-export const EXACT_POWERS = memory.data(8 * 64, 8);
-export const NEGATED_POWERS = 32;
+/** 10^0 to 10^22, which doubles hold exactly. */
+const EXACT_POWERS = memory.data(8 * 23, 8);
 export const MAX_SAFE_INTEGER: u64 = 9007199254740991;
 
 /** Works in 92 bits, so that rounding down at each step stays far below the 64 that are kept. */
@@ -30,10 +29,7 @@ function fillWidePowers(step: i32): void {
 
 function fillExactPowers(): void {
   let value: f64 = 1;
-  for (let power = 0; power <= 22; power++, value *= 10) {
-    store<f64>(EXACT_POWERS + 8 * power, value);
-    store<f64>(EXACT_POWERS + 8 * (NEGATED_POWERS + power), -value);
-  }
+  for (let power = 0; power <= 22; power++, value *= 10) store<f64>(EXACT_POWERS + 8 * power, value);
 }
 
 fillWidePowers(1);

@@ -14,6 +14,7 @@ const SLASH = 47;
 const ZERO = 48;
 const COLON = 58;
 const UPPER_T = 84;
+const UPPER_Z = 90;
 const LOWER_Z = 122;
 const MONTH_NAMES = 'january february march april may june july august september october november december ';
 
@@ -175,15 +176,33 @@ function takeOffset(): f64 {
   return (isBehind ? -60000.0 : 60000.0) * ((60 * hours + minutes) as f64);
 }
 
+/** The seconds of eight bytes that spell `HH:MM:SS`; -1 for any others. */
+function plainClock(text: u64): i32 {
+  const digits = text ^ 0x30303a30303a3030;
+  // Adding the room that each byte has left sets the top bit of one that is too large.
+  if ((((digits + 0x767a7f767a7f767d) | digits) & 0x8080808080808080) != 0) return -1;
+  const pairs = digits * 10 + (digits >> 8);
+  const seconds = ((pairs & 0xff) * 3600 + ((pairs >> 24) & 0xff) * 60 + ((pairs >> 48) & 0xff)) as i32;
+  return seconds < 86400 ? seconds : -1;
+}
+
 /** Milliseconds since 1970, reading a time with no offset as UTC. NaN if the text is no time. */
 export function parseTime(start: usize, end: usize, order: i32): f64 {
-  limit = end;
-  hadOffset = false;
   const head = load<u64>(start);
   const tail = (load<u16>(start, 8) as u32) | (order << 16);
+  const isKnownDay = head == knownHead && tail == knownTail;
+  const length = end - start;
+  hadOffset = length == 20;
+  if (isKnownDay && (length == 19 || (length == 20 && load<u8>(start, 19) == UPPER_Z))) {
+    const seconds = inline.always(plainClock(load<u64>(start, 11)));
+    const between = load<u8>(start, 10);
+    if (seconds >= 0 && (between == UPPER_T || between == SPACE)) return 86400000 * knownDay + 1000 * (seconds as f64);
+  }
+  limit = end;
+  hadOffset = false;
   let day = knownDay;
   cursor = start + 10;
-  if (cursor > end || head != knownHead || tail != knownTail) {
+  if (cursor > end || !isKnownDay) {
     cursor = start;
     day = takeDate(order);
     if (F64.isNaN(day)) return NaN;

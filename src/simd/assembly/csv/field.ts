@@ -1,0 +1,30 @@
+import { PENDING, ROWS, SPACE } from './layout';
+import { quote } from './masks';
+
+/** The entry that holds the position before the field; the next holds the one after it. */
+export function entryOf(row: u32, field: u32): usize {
+  return load<u32>(4 * row, ROWS) + 4 * field;
+}
+
+/** The field without spaces and quotes around it: its start in the low half, and its end in the high half. */
+export function bareField(entry: usize): u64 {
+  let start = load<u32>(entry) + 1;
+  let end = load<u32>(entry, 4);
+  // Most fields start and end with a digit or a sign, and those come after the space and the usual quotes.
+  if (min<i32>(load<u8>(start), load<u8>(end - 1)) <= max(SPACE, quote)) {
+    while (load<u8>(start) == SPACE && start < end) start++;
+    while (load<u8>(end - 1) == SPACE && start < end) end--;
+    if (load<u8>(start) == quote && load<u8>(end - 1) == quote && end - start >= 2) {
+      start++;
+      end--;
+    }
+  }
+  return (start as u64) | ((end as u64) << 32);
+}
+
+/** Adds a row and the next, if there is one, to the `left` that are pending. Returns how many are pending now. */
+export function leavePair(left: u32, row: u32, rowCount: u32): u32 {
+  store<u32>(8 * left, row, PENDING);
+  store<u32>(8 * left, row + 1, PENDING + 8);
+  return left + 1 + u32(row + 1 < rowCount);
+}

@@ -1,0 +1,62 @@
+// Parses one field of every row into `VALUES`. Most numbers are converted in pairs by a loop for their length, and
+// the rest by the general parser. Those loops test at their end, since only then does V8 build their constants once.
+
+import { parseNumber } from '../fields/number';
+import { bareField, entryOf } from './field';
+import { PENDING, SPACE, VALUES } from './layout';
+import { convertLong, gatherLong, gatherLongEnclosed } from './long-numbers';
+import { quote } from './masks';
+import { rowCount } from './rows';
+import { readShortNumbers } from './short-numbers';
+
+const PROBED_ROWS: u32 = 16;
+
+/** Parses the first `count` pending rows, or else the first `count` rows. */
+function parseEach(field: u32, mark: u32, count: u32, arePending: bool): u32 {
+  let left: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const row = arePending ? load<u32>(8 * index, PENDING) : index;
+    const bare = inline.always(bareField(inline.always(entryOf(row, field))));
+    const start = bare as usize;
+    const end = (bare >> 32) as usize;
+    const value = start < end ? inline.always(parseNumber(start, end, mark)) : NaN;
+    store<f64>(8 * row, value, VALUES);
+    if (F64.isNaN(value) && start < end) store<u32>(8 * left++, row, PENDING);
+  }
+  return left;
+}
+
+/** Returns how many rows it left in `PENDING`. A few rows choose the loops, which changes nothing but the speed. */
+export function readNumbers(field: u32, mark: u32): u32 {
+  const probed = min(rowCount, PROBED_ROWS);
+  let filled: u32 = 0;
+  let quoted: u32 = 0;
+  let spaced: u32 = 0;
+  let padded: u32 = 0;
+  let overShort: u32 = 0;
+  let overLong: u32 = 0;
+  for (let probe: u32 = 0; probe < probed; probe++) {
+    const entry = inline.always(entryOf((probe * rowCount) / probed, field));
+    const bare = inline.always(bareField(entry));
+    const length = ((bare >> 32) as u32) - (bare as u32);
+    if (length == 0) continue;
+    const around = load<u32>(entry, 4) - load<u32>(entry) - 1 - length;
+    const opening = load<u8>(load<u32>(entry), 1) as i32;
+    filled++;
+    padded += u32(around > 0);
+    quoted += u32(around == 2 && opening == quote);
+    spaced += u32(around == 1 && opening == SPACE);
+    overShort += u32(length > 8);
+    overLong += u32(length > 18);
+  }
+  if (filled == 0 || overLong * 2 > filled) return parseEach(field, mark, rowCount, false);
+  let left: u32;
+  if (overShort == 0 && (padded == 0 || max(quoted, spaced) == filled)) {
+    left = readShortNumbers(field, rowCount, mark, padded == 0 ? 0 : quoted > 0 ? quote : SPACE, u32(quoted > 0));
+  } else {
+    if (padded == 0) gatherLong(field, rowCount, mark);
+    else gatherLongEnclosed(field, rowCount, mark);
+    left = convertLong(rowCount);
+  }
+  return parseEach(field, mark, left, true);
+}

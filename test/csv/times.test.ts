@@ -1,0 +1,93 @@
+// Expected instants are those of JavaScript's Date for ISO 8601, and of the IANA rules for 2024 for the zones.
+import fc from 'fast-check';
+import { Column } from 'tsmr';
+import { expect, test } from 'vitest';
+import { joinDateAndClock, toTimeColumn } from '#dist/src/formats/time/columns';
+import { parseWallTime } from '#dist/src/formats/time/parse';
+import { readColumns, readText } from './support';
+
+const table = (texts, name = 'when') => `${name};v\n${texts.map((text) => `${text};1\n`).join('')}`;
+const iso = (texts) => texts.map((text) => text && new Date(`${text}Z`).toISOString());
+
+test('ISO 8601 times equal those of Date', () => {
+  const dates = fc.date({ min: new Date('0001-01-01'), max: new Date('9999-12-31'), noInvalidDate: true });
+  const property = fc.property(dates, fc.constantFrom('Z', '+05:30', '-11:00'), (date, offset) => {
+    const text = date.toISOString();
+    for (const form of [text.slice(0, 23), text.slice(0, 19), text.slice(0, 16)]) {
+      expect(parseWallTime(form + offset, 'none')).toBe(Date.parse(form + offset));
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: 2000 });
+});
+
+test.each([
+  '2023-02-29',
+  '2024-13-01',
+  '2024-01-15 25:00:00',
+  '2024-01-15 10:60:00',
+  '2024-01-15 1a:00:00',
+  '2024-01-15 13:00 PM',
+  '2024-01-15 10:00 CET',
+  '2024-01',
+  '2024-01-15T',
+])('%s is no time', (text) => {
+  parseWallTime('2024-01-15', 'none');
+  expect(parseWallTime(text, 'dayFirst')).toBeNaN();
+});
+
+test.each([
+  [
+    ['2024-01-15 10:00:00.25', '2024-01-15T10:00:01+0100', '2024/1/16 9:05', '2024-01-16 00:00:00 UTC'],
+    {},
+    ['2024-01-15T10:00:00.25', '2024-01-15T09:00:01', '2024-01-16T09:05', '2024-01-16T00:00'],
+  ],
+  [
+    ['1/31/24 12:05:00 AM', '2/1/24 12:05 pm', '2/1/24 1:05:09 PM'],
+    {},
+    ['2024-01-31T00:05', '2024-02-01T12:05', '2024-02-01T13:05:09'],
+  ],
+  [['01.02.2024 18.00.00'], {}, ['2024-02-01T18:00']],
+  [
+    ['31 Jan 2024', 'Feb 1, 2024 10:00', '02-FEB-24', '10/Oct/2000:13:55:36 -0700'],
+    {},
+    ['2024-01-31T00:00', '2024-02-01T10:00', '2024-02-02T00:00', '2000-10-10T20:55:36'],
+  ],
+  [['01/01/2024 10:00'], {}, ['2024-01-01T10:00']],
+  [['01/02/2024'], { timeFormat: 'month-first' }, ['2024-01-02T00:00']],
+  [['01/02/2024 03:04'], { timeFormat: 'DD/MM/YYYY HH:mm' }, ['2024-02-01T03:04']],
+  [['01/02/2024 03:04'], { timeFormat: '%m/%d/%Y %H:%M' }, ['2024-01-02T03:04']],
+  [['20240102030405'], { timeFormat: 'yyyyMMddHHmmss' }, ['2024-01-02T03:04:05']],
+  [['2024-01-02', '2024-03-04'], { timeFormat: 'YYYY-DD-MM' }, ['2024-02-01T00:00', '2024-04-03T00:00']],
+  [['2024-01-15 10:00:00', '1970-01-01 00:00:00'], { missing: '1970-01-01 00:00:00' }, ['2024-01-15T10:00', null]],
+  [['2024-01-15 10:00:00', '2024-01-15T10:00:00Z'], { timeZone: '-04:00' }, ['2024-01-15T14:00', '2024-01-15T10:00']],
+  [
+    ['2024-03-31 01:59', '2024-03-31 03:00', '2024-07-01 12:00', '2024-10-27 03:00'],
+    { timeZone: 'Europe/Berlin' },
+    ['2024-03-31T00:59', '2024-03-31T01:00', '2024-07-01T10:00', '2024-10-27T02:00'],
+  ],
+])('%j with %j', async (texts, options, expected) => {
+  expect((await readColumns(table(texts), options)).when).toEqual(iso(expected));
+});
+
+test('numbers since 1970 are times in a column whose name says so', async () => {
+  const expected = iso(['2023-11-14T22:13:20', '2023-11-14T22:13:20.123']);
+  expect((await readColumns(table(['1700000000', '1700000000.123'], 'timestamp'))).timestamp).toEqual(expected);
+  expect((await readColumns(table(['1700000000000', '1700000000123'], 'time_ms'))).time_ms).toEqual(expected);
+  expect((await readColumns(table(['1700000000'], 'bytes'))).bytes).toEqual([1700000000]);
+  expect((await readColumns(table(['12.5'], 'time'))).time).toEqual([12.5]);
+});
+
+test.each([[['01/02/2024', '02/02/2024']], [['24/01/15 10:00', '24/01/16 10:00']]])(
+  '%j needs timeFormat',
+  async (texts) => {
+    await expect(readText(table(texts))).rejects.toThrow(/Column 'when'.*`timeFormat`/);
+    expect(() => toTimeColumn(Column.from(texts), 'when')).toThrow(/`timeFormat`/);
+  },
+);
+
+test('a date and a clock are joined through the wall clock', async () => {
+  const options = { timeZone: 'America/New_York' };
+  const frame = await readText('Date,Time / 2024-03-10,1:00 AM / 2024-03-10,18.00.00 / 2024-03-11, / ,10:00', options);
+  const joined = joinDateAndClock(frame.col('Date'), frame.col('Time'), options).toArray();
+  expect(joined).toEqual([new Date('2024-03-10T06:00Z'), new Date('2024-03-10T22:00Z'), null, null]);
+});
