@@ -21,7 +21,9 @@ export interface ScatterOptions extends PlotOptions {
   readonly points?: number;
 }
 
-export interface LineOptions extends Omit<ScatterOptions, 'x' | 'y'> {
+export interface LineOptions extends Omit<ScatterOptions, 'x' | 'y' | 'by'> {
+  /** Each value of these columns gets a line. By default an evident device column; `[]` draws one line. */
+  readonly by?: string | readonly string[];
   /** By default the first time column, or else the row number. */
   readonly x?: string;
   /** By default, every numeric column. */

@@ -23,11 +23,21 @@ describe('plot.line', () => {
     ]);
   });
 
+  test('finds the device column, and a clock that is split in two', () => {
+    const day = new Date('2024-01-02');
+    const split = { '#': [1, 2, 3, 4], Date: Array(4).fill(day), Time: ['06:00', '06:00', '07:30', '07:30'] };
+    const { data } = plot.line({ ...split, mote_id: [1, 2, 1, 2], v: [5, 6, 7, 8] }).toPlotly();
+    expect(data).toMatchObject([
+      { name: '1', x: ['2024-01-02 06:00', '2024-01-02 07:30'], y: [5, 7] },
+      { name: '2', y: [6, 8] },
+    ]);
+  });
+
   test('stacks all signals over one time axis, and overlays those that are named', () => {
-    const stacked = plot.line(log).toPlotly();
+    const stacked = plot.line(log, { by: [] }).toPlotly();
     expect(stacked.data.map(({ yaxis }) => yaxis)).toEqual(['y', 'y2']);
     expect(stacked.layout.xaxis2.matches).toBe('x');
-    const overlaid = plot.line(log, { y: ['heat', 'load'] }).toPlotly();
+    const overlaid = plot.line(log, { y: ['heat', 'load'], by: [] }).toPlotly();
     expect(overlaid.data.map(({ name, yaxis }) => [name, yaxis])).toEqual([
       ['heat', 'y'],
       ['load', 'y'],

@@ -12,7 +12,7 @@ import type { Axis } from '../chart';
 import type { PlotData } from '../options';
 import type { Thinned } from '../thin';
 
-const MOST_GROUPS = 1000;
+export const MOST_GROUPS = 1000;
 const POINTS = { each: 1600, all: 6400, fewest: 100 };
 
 export function frameOf(data: PlotData): Frame {

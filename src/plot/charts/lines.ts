@@ -6,8 +6,10 @@ import type { LineOptions } from '../options';
 import { colorAt } from '../style';
 import { type Thinned, thinLine } from '../thin';
 import { axisOf, groupsOf, joinNotes, measureOf, namesOf, numericNames, pointsEach, thinningNote } from './columns';
+import { clockOf, deviceColumnOf, rowCounters } from './log-columns';
 
 const MOST_SIGNALS_BY_DEFAULT = 12;
+const LONGEST_LIST_IN_A_TITLE = 60;
 const PANEL = { alone: 320, stacked: 84, gap: 14 };
 
 export function rowNumbers(length: number): Column {
@@ -29,16 +31,16 @@ function stack(panels: readonly Panel[]): Pick<Chart, 'panels' | 'height'> {
 export function lineChart(frame: Frame, options: LineOptions): Chart {
   checkOptionNames('plot.line', options, ['x', 'y', 'by', 'stacked', 'points', 'title']);
   checkChoice('stacked', options.stacked, [true, false]);
-  const by = namesOf(options.by);
-  const xName = options.x ?? frame.columns.find((name) => frame.col(name).type === 'time');
+  const time = options.x === undefined ? clockOf(frame) : { name: options.x, column: measureOf(frame, options.x) };
   const named = namesOf(options.y);
-  const available = named.length > 0 ? named : numericNames(frame, [xName, ...by]);
+  const by = options.by === undefined && time ? deviceColumnOf(frame, [time.name, ...named]) : namesOf(options.by);
+  const available = named.length > 0 ? named : numericNames(frame, [time?.name, ...by, ...rowCounters(frame)]);
   const signals = named.length > 0 ? named : available.slice(0, MOST_SIGNALS_BY_DEFAULT);
   const stacked = options.stacked ?? (named.length === 0 || by.length > 0);
   const groups = groupsOf(frame, by);
   const most = pointsEach(options.points, signals.length * groups.length);
 
-  const xColumn = xName === undefined ? rowNumbers(frame.numRows) : measureOf(frame, xName);
+  const xColumn = time?.column ?? rowNumbers(frame.numRows);
   const times = groups.map((group) => group.valuesOf(xColumn));
   const lines = signals.map((signal, signalIndex) =>
     groups.map((group, index): Line & Thinned => ({
@@ -49,12 +51,15 @@ export function lineChart(frame: Frame, options: LineOptions): Chart {
     })),
   );
 
-  const x = xName === undefined ? { title: 'row' } : axisOf(frame, xName);
+  const x = { title: time?.name ?? 'row', clock: xColumn.type === 'time' };
   const panels =
     stacked || signals.length === 1
       ? signals.map((signal, index) => ({ x, y: axisOf(frame, signal), marks: lines[index] }))
       : [{ x, y: {}, marks: lines.flat() }];
-  const subject = signals.length > 4 ? `${signals.length} signals` : signals.join(', ');
+  const subject =
+    signals.length > 1 && signals.join().length > LONGEST_LIST_IN_A_TITLE
+      ? `${signals.length} signals`
+      : signals.join(', ');
   const subtitle = joinNotes(
     available.length > signals.length &&
       `The first ${signals.length} of ${available.length} signals; name others with y`,
