@@ -54,10 +54,11 @@ function project(files) {
 }
 
 async function expectToWork(cwd, args, place) {
-  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd });
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { cwd });
   expect(stdout).toContain('[2,3,102,10,1,1]');
   expect(stdout.match(/helper loaded/g)).toHaveLength(1);
   expect(stdout).toMatch(place);
+  expect(stderr).toBe('');
 }
 
 const tsx = join(modules, 'tsx/dist/cli.mjs');

@@ -1,5 +1,5 @@
 // The behaviour expected is IPython's, and the messages are those of Jupyter's messaging specification 5.3.
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as api from 'tsmr';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -146,6 +146,14 @@ describe('an interrupt stops, and keeps the variables of,', () => {
     const { reply } = await run(`const kept = '${name}'; ${code}`, 'go');
     expect(reply).toMatchObject({ status: 'error', ename: 'Interrupted' });
     expect(await value('kept')).toBe(`'${name}'`);
+  });
+
+  test('a job, whose output never appears and leaves nothing behind', async () => {
+    const map = '() => { console.log("go"); while (true) {} }';
+    await run(`await mapreduce(Frame.from({ a: [1] }), ${map}, null, { output: 'stopped/out' })`, 'go');
+    const left = () => readdirSync(join(folder, '..'), { recursive: true }).filter((path) => /_temporary|stopped\/./.test(path));
+    await expect.poll(left, { timeout: 20_000 }).toEqual([]);
+    expect(await value('(await fromDfs(await mapreduce(Frame.from({ a: [1] }), () => keyval(1, 2)))).length')).toBe('1');
   });
 
   test('a cell, which then does not run on', async () => {

@@ -7,7 +7,7 @@ import threading
 
 from jupyter_client.manager import start_new_kernel
 
-manager, client = start_new_kernel(kernel_name="tsmr", stdout=subprocess.DEVNULL)
+manager, client = start_new_kernel(kernel_name=sys.argv[1], stdout=subprocess.DEVNULL)
 
 
 def execute(code, interrupt_on=None):

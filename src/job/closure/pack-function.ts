@@ -1,13 +1,15 @@
+import { resolve } from 'node:path';
 import { types } from 'node:util';
-import { type AnyFunction, internalsOf, type Scope } from './inspector';
+import { type AnyFunction, type Internals, internalsOf, pathOfUrl, scriptById } from './inspector';
 import { addressInModule, addressOf, isObject, isOwnFile, isStandardGlobal, refreshLibraries } from './library';
 import type { Packed, Packer } from './packer';
 import { assignment, cannotTravel, follow, obstructed, type Trail } from './refusals';
-import type { Slot, Variable } from './shipment';
+import { DYNAMIC_IMPORT, type Slot, type Variable } from './shipment';
 import { type Syntax, syntaxOf, type Use } from './syntax';
 
 /** The names under which tslab, tsc, tsx and vitest keep a module or the variables of earlier cells. */
 const COMPILED_NAMESPACE = /^(exports|import_\w+|__vi(te_ssr)?_import_\d+__)$/;
+const VITEST_IMPORT = '__vite_ssr_dynamic_import__';
 
 const isNative = (value: object): boolean => /\{\s*\[native code\]\s*\}$/.test(Function.prototype.toString.call(value));
 
@@ -64,10 +66,15 @@ function packRequire(packer: Packer, load: NodeJS.Require, use: Use, trail: Trai
   return packer.add({ kind: 'require', modules }, trail);
 }
 
-function packVariables(packer: Packer, syntax: Syntax, scopes: readonly Scope[], trail: Trail): Variable[] {
+function packVariables(packer: Packer, syntax: Syntax, { place, scopes }: Internals, trail: Trail): Variable[] {
   const variables: Variable[] = [];
   for (const [name, use] of syntax.uses) {
     if (use.assigned) throw assignment(trail, name);
+    if (name === DYNAMIC_IMPORT || name === VITEST_IMPORT) {
+      const from = resolve(pathOfUrl(scriptById(place?.script ?? '')?.url ?? ''));
+      variables.push({ name, value: packer.add({ kind: 'import', from }, trail) });
+      continue;
+    }
     const scope = scopes.find(({ description, object }) => description !== 'Global' && Object.hasOwn(object, name));
     if (!scope && isStandardGlobal(name) && name !== 'globalThis' && name !== 'global') continue;
     if (!scope && !(name in globalThis)) continue;
@@ -100,7 +107,8 @@ function keysBeyond(holder: object, classSource: string): PropertyKey[] {
 }
 
 export function packFunction(packer: Packer, value: AnyFunction, trail: Trail): Packed {
-  const { place, scopes, bound } = internalsOf(value);
+  const internals = internalsOf(value);
+  const { place, scopes, bound } = internals;
   if (bound) {
     const [target, self, args] = bound;
     const packed = [self, ...args].map((argument) => packer.slot(argument, trail));
@@ -125,7 +133,7 @@ export function packFunction(packer: Packer, value: AnyFunction, trail: Trail): 
     form,
     source,
     place: { script, line: line - anchor.line, column: anchor.line === 0 ? column - anchor.column : 0 },
-    variables: packVariables(packer, syntax, scopes, trail),
+    variables: packVariables(packer, syntax, internals, trail),
     base: isClass && parent !== Function.prototype ? packer.slot(parent, trail) : null,
     added: isClass ? packer.properties(value.prototype, keysBeyond(value.prototype, source), trail) : [],
     properties: packer.properties(value, keys, trail),

@@ -1,7 +1,7 @@
-import { constants, Script } from 'node:vm';
+import { Script } from 'node:vm';
 import { TsmrError } from '../../common/errors';
 import { fromPortable, type Portable } from '../../frame/portable';
-import { loadModule } from './modules';
+import { importerFrom, loadModule } from './modules';
 import {
   BASE_CLASS,
   type FunctionBody,
@@ -28,7 +28,6 @@ function compile({ form, source, place, variables }: FunctionBody): Compiled {
     filename: SCRIPT_PREFIX + place.script,
     lineOffset: place.line,
     columnOffset: place.column - head.length,
-    importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
   }).runInThisContext();
 }
 
@@ -75,6 +74,8 @@ class Unpacker {
         return Reflect.apply(Function.prototype.bind, this.value(part.target), part.args.map(this.value));
       case 'require':
         return tableRequire(new Map(part.modules.map(([id, slot]) => [id, this.value(slot)])));
+      case 'import':
+        return importerFrom(part.from);
       case 'library':
         return part.keys.reduce(
           (holder, key) => Reflect.get(holder, key),

@@ -13,6 +13,9 @@ export interface Property {
 /** Stands for the base class in the source of a class. One letter wide, so that no column moves. */
 export const BASE_CLASS = 'ǂ';
 
+/** Stands for `import` in `import(specifier)`, which has to resolve from the user's file. It is just as wide. */
+export const DYNAMIC_IMPORT = 'ǂmport';
+
 /** Where a function was written, counted from 0. */
 export interface Place {
   readonly script: string;
@@ -51,6 +54,7 @@ export type Body =
   | FunctionBody
   | { readonly kind: 'bound'; readonly target: Slot; readonly args: readonly Slot[] }
   | { readonly kind: 'require'; readonly modules: readonly (readonly [string, Slot])[] }
+  | { readonly kind: 'import'; readonly from: string }
   | ({ readonly kind: 'library' } & Address)
   | { readonly kind: 'prototype'; readonly of: Slot }
   | { readonly kind: 'symbol'; readonly description: string | undefined; readonly registered: boolean }

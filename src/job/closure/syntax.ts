@@ -8,7 +8,7 @@ import {
   parse,
 } from 'acorn';
 import { analyze } from 'eslint-scope';
-import { BASE_CLASS, type FunctionForm } from './shipment';
+import { BASE_CLASS, DYNAMIC_IMPORT, type FunctionForm } from './shipment';
 
 /** How a function uses a variable that is declared outside it. */
 export interface Use {
@@ -93,6 +93,11 @@ function withoutDefinitionCode(source: string, root: Node, offset: number): stri
   return text;
 }
 
+function withImportAsVariable(source: string, nodes: readonly Node[], offset: number): string {
+  const starts = nodes.filter(({ type }) => type === 'ImportExpression').map(({ start }) => start - offset);
+  return starts.reduce((text, at) => text.slice(0, at) + DYNAMIC_IMPORT + text.slice(at + 'import'.length), source);
+}
+
 function hasVariableName({ computed, key }: MethodDefinition | PropertyDefinition): boolean {
   const isWellKnown =
     key.type === 'MemberExpression' && key.object.type === 'Identifier' && key.object.name === 'Symbol';
@@ -164,7 +169,7 @@ function anchorOf(root: Node, source: string, offset: number): Syntax['anchor'] 
 
 function analyse(written: string): Syntax {
   const first = parseFunction(written);
-  const source = withoutDefinitionCode(written, first.root, first.offset);
+  const source = withoutDefinitionCode(withImportAsVariable(written, first.nodes, first.offset), first.root, first.offset);
   const { nodes, root, form, offset } = source === written ? first : parseFunction(source);
   const uses = findUses(nodes[0]);
   const members = root.type === 'ClassExpression' ? root.body.body : [];

@@ -3,6 +3,7 @@ import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { types } from 'node:util';
 import ts from '@tslab/typescript-for-tslab';
+import { type Compilable, importerFrom } from '../../job/closure/modules';
 
 /** Cells get the kernel's own copies of these, in any folder. */
 const PROVIDED: Record<string, string> = {
@@ -12,8 +13,6 @@ const PROVIDED: Record<string, string> = {
 
 /** What `require` says of a module that only `import()` can load. */
 const NEEDS_IMPORT = ['ERR_PACKAGE_PATH_NOT_EXPORTED', 'ERR_REQUIRE_ASYNC_MODULE'];
-
-type Compilable = NodeJS.Module & { _compile(code: string, path: string): void };
 
 export interface CellModules {
   readonly require: NodeJS.Require;
@@ -50,8 +49,6 @@ export function cellModules(folder: string): CellModules {
   const forgetEdited = loadTypeScript();
   const path = join(folder, 'notebook.cjs');
   const load = createRequire(path);
-  const importer = new Module(path) as Compilable;
-  importer._compile('module.exports = (specifier) => import(specifier);', path);
   return {
     require: load,
     async import(specifier: string): Promise<unknown> {
@@ -62,7 +59,7 @@ export function cellModules(folder: string): CellModules {
         return Object.defineProperty({ ...loaded, default: loaded }, '__esModule', { value: true });
       } catch (error) {
         if (!NEEDS_IMPORT.includes((error as NodeJS.ErrnoException)?.code ?? '')) throw error;
-        return importer.exports(specifier);
+        return importerFrom(path)(specifier);
       }
     },
   };

@@ -32,7 +32,8 @@ export class Session {
 
   /** Resolves to the value of the cell's last expression. */
   async run(source: string, count: number): Promise<unknown> {
-    this.cells.set(count, source);
+    // A silent request has the count of the cell before it.
+    if (!this.cells.has(count)) this.cells.set(count, source);
     const checked = this.checker.check(source);
     if (checked.problems.length > 0) throw new TypeProblems(checked.problems, count);
     const { code, names } = compileCell(source, cellName(count));
@@ -51,6 +52,11 @@ export class Session {
     }
   }
 
+  /** The first check is the slowest by far, so it is best done while the user is still typing. */
+  warmUp(): void {
+    if (this.cells.size === 0) this.checker.check("const out = await mapreduce('', (_, log) => keyval(log.col(''), 1));");
+  }
+
   interrupt(): void {
     this.abandon?.();
     cancelAllJobs();
@@ -60,6 +66,8 @@ export class Session {
   private async drive(steps: Steps): Promise<unknown> {
     try {
       let step: IteratorResult<unknown> = { done: false, value: undefined };
+      // An interrupt that came during the type check takes two turns to be heard.
+      await this.unlessInterrupted(nextTurn().then(nextTurn));
       let turnStart = performance.now();
       while (!step.done) {
         if (performance.now() - turnStart > TURN_MS) {

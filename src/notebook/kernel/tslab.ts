@@ -24,6 +24,26 @@ const modifiedAt = (path: string): number | undefined => statSync(path, { throwI
 
 const userFiles = new Map<string, { time: number | undefined; notify: ts.FileWatcherCallback }>();
 
+const { bindSourceFile } = ts as unknown as { bindSourceFile(file: ts.SourceFile, options: ts.CompilerOptions): void };
+
+/**
+ * Does only what tslab needs of a builder: bind the cell, and emit its declarations. TypeScript's own would make a
+ * type checker for each version of the cell just to track dependencies, and emit JavaScript that is never run.
+ */
+const createBuilder: ts.CreateProgram<ts.BuilderProgram> = (...args) => {
+  const builder = ts.createAbstractBuilder(...(args as Parameters<typeof ts.createAbstractBuilder>));
+  const program = builder.getProgram();
+  for (const name of program.getRootFileNames()) {
+    bindSourceFile(program.getSourceFile(name) as ts.SourceFile, program.getCompilerOptions());
+  }
+  builder.getAllDependencies = ({ fileName }) => [fileName];
+  builder.emit = (file, write, token, _, transformers) => {
+    write?.('outDir/__tslab__.js', '', false);
+    return program.emit(file, write, token, true, transformers);
+  };
+  return builder;
+};
+
 /**
  * Nothing on disk is watched: tslab fails for good when a watched folder changes, and the folder may hold a million
  * logs. A cell's imports are resolved afresh, and the files that it imported are looked at before each use.
@@ -31,7 +51,7 @@ const userFiles = new Map<string, { time: number | undefined; notify: ts.FileWat
 function createWatchCompilerHost(files: string[], given: ts.CompilerOptions, system: ts.System): object {
   const options = { ...given, ...OPTIONS };
   const ignore = (): void => undefined;
-  const host = ts.createWatchCompilerHost(files, options, system, undefined, ignore, ignore);
+  const host = ts.createWatchCompilerHost(files, options, system, createBuilder, ignore, ignore);
   const { watchFile } = host;
   host.watchDirectory = () => ({ close: ignore });
   host.watchFile = (path, notify) => {
@@ -39,8 +59,9 @@ function createWatchCompilerHost(files: string[], given: ts.CompilerOptions, sys
     if (!path.endsWith('.d.ts')) userFiles.set(path, { time: modifiedAt(path), notify });
     return { close: () => userFiles.delete(path) };
   };
+  const cache = ts.createModuleResolutionCache(system.getCurrentDirectory(), (path) => path, options);
   host.resolveModuleNameLiterals = (literals, file) =>
-    literals.map(({ text }) => ts.resolveModuleName(text, file, options, host));
+    literals.map(({ text }) => ts.resolveModuleName(text, file, options, host, file.endsWith('.d.ts') ? cache : undefined));
   host.hasInvalidatedResolutions = isNotebookFile;
   return host;
 }
