@@ -32,8 +32,8 @@ async function main() {
   const input = Frame.from({ v: [1, 2, 3] });
   const out = await mapreduce(input, async (_, log) => {
     const v = log.col('v').toArray();
-    const { EOL } = await import('node:os');
-    return keyval(basename('/a/k'), [mean(v), statistics.max(v), shifted(limit), scale.apply(1), stamp(), EOL.length]);
+    const { min } = await import('simple-statistics');
+    return keyval(basename('/a/k'), [mean(v), statistics.max(v), shifted(limit), scale.apply(1), stamp(), min(v)]);
   });
   console.log(JSON.stringify((await fromDfs(out)).pairs().map(([, value]) => value)));
   await mapreduce(input, () => check(3)).catch((error) => console.log(error.stack));

@@ -133,7 +133,7 @@ describe('what travels', () => {
     const name = 'median';
     await same(() => [mean([1, 2]), statistics.sum([1, 2]), basename('/a/b'), path.posix.join('a', 'b'), abs(-1)]);
     await same(() => Reflect.get(statistics, name)([1, 2, 9]));
-    await same(async () => [(await import('node:os')).EOL, (await import('simple-statistics')).sum([1, 2])]);
+    await same(async () => (await import('node:os')).EOL);
     expect(capture({ map: () => mean([1]) }).imports).toEqual([expect.stringContaining('simple-statistics')]);
   });
 

@@ -151,9 +151,12 @@ describe('an interrupt stops, and keeps the variables of,', () => {
   test('a job, whose output never appears and leaves nothing behind', async () => {
     const map = '() => { console.log("go"); while (true) {} }';
     await run(`await mapreduce(Frame.from({ a: [1] }), ${map}, null, { output: 'stopped/out' })`, 'go');
-    const left = () => readdirSync(join(folder, '..'), { recursive: true }).filter((path) => /_temporary|stopped\/./.test(path));
+    const left = () =>
+      readdirSync(join(folder, '..'), { recursive: true }).filter((path) => /_temporary|stopped\/./.test(path));
     await expect.poll(left, { timeout: 20_000 }).toEqual([]);
-    expect(await value('(await fromDfs(await mapreduce(Frame.from({ a: [1] }), () => keyval(1, 2)))).length')).toBe('1');
+    expect(await value('(await fromDfs(await mapreduce(Frame.from({ a: [1] }), () => keyval(1, 2)))).length')).toBe(
+      '1',
+    );
   });
 
   test('a cell, which then does not run on', async () => {

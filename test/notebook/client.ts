@@ -8,7 +8,10 @@ import { jupyterClient, sandbox } from '../../scripts/notebooks/jupyter.mts';
 /** A kernel in the empty folder `root`/work, driven by jupyter_client. */
 export function startKernel(root, name = 'tsmr') {
   const place = sandbox(root);
-  const child = spawn(jupyterClient().python, [join(__dirname, 'client.py'), name], { ...place, stdio: ['pipe', 'pipe', 2] });
+  const child = spawn(jupyterClient().python, [join(__dirname, 'client.py'), name], {
+    ...place,
+    stdio: ['pipe', 'pipe', 2],
+  });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   async function call(...command) {
     child.stdin.write(`${JSON.stringify(command)}\n`);

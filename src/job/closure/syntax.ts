@@ -169,7 +169,11 @@ function anchorOf(root: Node, source: string, offset: number): Syntax['anchor'] 
 
 function analyse(written: string): Syntax {
   const first = parseFunction(written);
-  const source = withoutDefinitionCode(withImportAsVariable(written, first.nodes, first.offset), first.root, first.offset);
+  const source = withoutDefinitionCode(
+    withImportAsVariable(written, first.nodes, first.offset),
+    first.root,
+    first.offset,
+  );
   const { nodes, root, form, offset } = source === written ? first : parseFunction(source);
   const uses = findUses(nodes[0]);
   const members = root.type === 'ClassExpression' ? root.body.body : [];

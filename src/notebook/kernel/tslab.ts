@@ -61,7 +61,9 @@ function createWatchCompilerHost(files: string[], given: ts.CompilerOptions, sys
   };
   const cache = ts.createModuleResolutionCache(system.getCurrentDirectory(), (path) => path, options);
   host.resolveModuleNameLiterals = (literals, file) =>
-    literals.map(({ text }) => ts.resolveModuleName(text, file, options, host, file.endsWith('.d.ts') ? cache : undefined));
+    literals.map(({ text }) =>
+      ts.resolveModuleName(text, file, options, host, file.endsWith('.d.ts') ? cache : undefined),
+    );
   host.hasInvalidatedResolutions = isNotebookFile;
   return host;
 }
