@@ -1,22 +1,13 @@
 export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
 export type {
   EedigiTruth,
-  EedigiTruth,
-  FleetTruth,
   FleetTruth,
   HiddenSinusTruth,
-  HiddenSinusTruth,
-  PlantedFailure,
   PlantedFailure,
   PlantedGroup,
-  PlantedGroup,
-  PlantedPair,
   PlantedPair,
   PlantedPeriod,
-  PlantedPeriod,
   ScenarioName,
-  ScenarioName,
-  ScenarioTruths,
   ScenarioTruths,
 } from '../data-gen/truth';
 export type { Backend } from './backends/backend';
