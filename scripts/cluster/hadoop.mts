@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { javaOptions, LOOPBACK, PORT_NAMES, type Ports, writeSettings } from './hadoop-settings.mts';
-import { installHadoop, runTool } from './install.mts';
+import { type HadoopInstall, runTool } from './install.mts';
 
 const START_SECONDS = 300;
 const STOP_MS = 20_000;
@@ -29,6 +29,8 @@ export interface HadoopCluster {
   readonly command: string;
   readonly streamingJar: string;
   readonly logs: string;
+  /** The process ids of the four servers. */
+  readonly daemons: number[];
 }
 
 async function freePorts(): Promise<Ports> {
@@ -73,8 +75,7 @@ async function stopDaemon(daemon: ChildProcess, signal: NodeJS.Signals): Promise
 }
 
 /** An empty HDFS, and YARN, as four processes on loopback. `stop` ends them and removes their data. */
-export async function startHadoop(): Promise<{ cluster: HadoopCluster; stop(): Promise<void> }> {
-  const install = installHadoop();
+export async function startHadoop(install: HadoopInstall): Promise<{ cluster: HadoopCluster; stop(): Promise<void> }> {
   const ports = await freePorts();
   const folder = mkdtempSync(join(tmpdir(), 'tsmr-cluster-'));
   const { classPath, certificate } = writeSettings(folder, ports, install);
@@ -86,6 +87,7 @@ export async function startHadoop(): Promise<{ cluster: HadoopCluster; stop(): P
     command: join(folder, 'hadoop'),
     streamingJar: install.streamingJar,
     logs: join(folder, 'logs'),
+    daemons: [],
   };
   mkdirSync(cluster.logs);
   const java = [...javaOptions(install), '-Xmx512m', `-Dhadoop.log.dir=${cluster.logs}`, '-cp', classPath];
@@ -100,6 +102,7 @@ export async function startHadoop(): Promise<{ cluster: HadoopCluster; stop(): P
     const output = openSync(log, 'w');
     const child = spawn(cluster.command, [mainClass], { cwd: folder, env, stdio: ['ignore', output, output] });
     closeSync(output);
+    cluster.daemons.push(child.pid as number);
     return { name, log, child };
   });
   const killAll = (): void => {

@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type PythonEnvironment, pythonEnvironment } from '../../src/common/python.ts';
+import { type PythonEnvironment, pythonEnvironment } from '#dist/src/common/python';
 import { cachePath } from '../cache.mts';
 
-const PYSPARK = 'pyspark==4.3.0';
+export const SPARK_ENVIRONMENT = { name: 'spark', requirements: ['pyspark==4.3.0'] };
 const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
 const POM = fileURLToPath(new URL('pom.xml', import.meta.url));
 const AGENT_SOURCE = fileURLToPath(new URL('LoopbackOnly.java', import.meta.url));
@@ -26,7 +26,8 @@ export function runTool(program: string, args: string[]): string {
   return stdout + stderr;
 }
 
-export const installSpark = (): PythonEnvironment => pythonEnvironment(cachePath('python', 'spark'), [PYSPARK]);
+export const installSpark = (): PythonEnvironment =>
+  pythonEnvironment(cachePath('python', SPARK_ENVIRONMENT.name), SPARK_ENVIRONMENT.requirements);
 
 function buildAgent(folder: string, jars: string, agent: string): void {
   const classes = join(folder, 'agent');
