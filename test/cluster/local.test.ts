@@ -1,0 +1,3 @@
+import { backendSuite } from './conformance';
+
+backendSuite('this machine, over real HDFS', 'local');
