@@ -1,26 +1,33 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type CsvColumnType, type CsvOptions, csv } from '../formats/csv/options';
 import type { Format } from '../formats/format';
+import { type JsonlOptions, jsonl } from '../formats/jsonl/options';
+import { native } from '../formats/native/options';
+import { parquet } from '../formats/parquet/options';
+import { type TextOptions, text } from '../formats/text/options';
+import { sectionsOf } from '../mapreduce/input';
 import { parseList, parseNumber } from './flag-values';
 
-export interface ReadFlags extends CsvOptions {
-  readonly format?: string;
+const FORMATS = { csv, jsonl, text, parquet, native };
+
+export interface ReadFlags extends CsvOptions, JsonlOptions, TextOptions {
+  readonly format?: keyof typeof FORMATS;
 }
 
 const CHARACTER_NAMES = new Map(
   Object.entries({ tab: '\t', '\\t': '\t', space: ' ', comma: ',', semicolon: ';', pipe: '|' }),
 );
 
-function parseCharacter(text: string): string {
-  return CHARACTER_NAMES.get(text) ?? text;
+function parseCharacter(name: string): string {
+  return CHARACTER_NAMES.get(name) ?? name;
 }
 
 /** `id=text,at=time`, or one type for all. */
-function parseTypes(text: string, earlier: CsvOptions['types']): CsvOptions['types'] {
-  if (!text.includes('=')) return text as CsvColumnType;
+function parseTypes(list: string, earlier: CsvOptions['types']): CsvOptions['types'] {
+  if (!list.includes('=')) return list as CsvColumnType;
   // A name may hold commas, so the list is cut after each type.
-  const pairs = [...text.matchAll(/(.+?)=(\w+)(?:,|$)/gy)];
-  if (pairs.map(([whole]) => whole).join('') !== text)
+  const pairs = [...list.matchAll(/(.+?)=(\w+)(?:,|$)/gy)];
+  if (pairs.map(([whole]) => whole).join('') !== list)
     throw new InvalidArgumentError('It must be like id=text,at=time.');
   const types = Object.fromEntries(pairs.map(([, name, type]) => [name.trim(), type as CsvColumnType]));
   return { ...(typeof earlier === 'object' ? earlier : {}), ...types };
@@ -51,20 +58,50 @@ function flagOptions(): Option[] {
       'skip',
     ]),
     new Option('--pad-short-rows', 'fill rows that have too few fields with missing values'),
+    new Option('--explode <fields>', 'JSON Lines: arrays whose items become rows').argParser(parseList),
+    new Option('--key-value', 'JSON Lines: each line is a key, a tab and a value'),
+    new Option('--pattern <regex>', 'text: named groups that become columns'),
   ];
+}
+
+function givenOptions(flags: ReadFlags): Record<string, unknown> {
+  const names = flagOptions().map((option) => option.attributeName());
+  const given = Object.entries(flags).filter(([name, value]) => names.includes(name) && value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name, name === 'quote' && !value ? null : value]));
+}
+
+/** The format that a flag belongs to, if only one has it. */
+function impliedFormat(names: readonly string[]): ReadFlags['format'] {
+  if (names.includes('pattern')) return 'text';
+  if (names.includes('explode') || names.includes('keyValue')) return 'jsonl';
+  const shared = ['missing', 'types', 'encoding', 'timeFormat', 'timeZone', 'onBadRow'];
+  return names.every((name) => shared.includes(name)) ? undefined : 'csv';
+}
+
+/** Flags such as `--missing` suit several formats, so the files are asked which they are. */
+async function settleFormat(command: Command): Promise<void> {
+  const flags = command.opts<ReadFlags>();
+  const names = Object.keys(givenOptions(flags));
+  const inputs: string[] = [command.processedArgs[0] ?? []].flat();
+  if (flags.format || names.length === 0 || impliedFormat(names) || inputs.length === 0) return;
+  const [section] = await sectionsOf(inputs, undefined);
+  if ('format' in section) command.setOptionValue('format', section.format.name);
 }
 
 /** The flags of every command that reads files. */
 export function addReadFlags(command: Command): Command {
-  for (const option of flagOptions())
+  const format = new Option('--format <name>', 'the kind of file').choices(Object.keys(FORMATS));
+  for (const option of [format, ...flagOptions()]) {
     command.addOption(option.helpGroup('Read options (found from the files unless given):'));
-  return command;
+  }
+  return command.hook('preAction', settleFormat);
 }
 
 /** The job option that the flags stand for. With no flag given, the format is left to be inferred. */
 export function readOptions(flags: ReadFlags): { inputFormat?: Format } {
-  const names = flagOptions().map((option) => option.attributeName());
-  const given = Object.entries(flags).filter(([name, value]) => names.includes(name) && value !== undefined);
-  const options = Object.fromEntries(given.map(([name, value]) => [name, name === 'quote' && !value ? null : value]));
-  return given.length === 0 ? {} : { inputFormat: csv(options) };
+  const options = givenOptions(flags);
+  const names = Object.keys(options);
+  if (!flags.format && names.length === 0) return {};
+  const makeFormat = FORMATS[flags.format ?? impliedFormat(names) ?? 'csv'] as (options: object) => Format;
+  return { inputFormat: makeFormat(options) };
 }

@@ -50,7 +50,7 @@ describe.each([1e9, 50_000])('a type holds for the whole input, at a split size 
       [1, LATE],
       [2, 2],
     ]);
-    expect(out.notes.join()).toMatch(new RegExp(`4 .*line ${LATE + 2}, column 'v': 'ERR'`));
+    expect(out.notes.join()).toMatch(new RegExp(`4 bad rows.\\s+\\S+ line ${LATE + 2}, column 'v': 'ERR'`));
   });
 });
 

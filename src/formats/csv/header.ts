@@ -5,9 +5,13 @@ import { isIdName } from './column-evidence';
 import type { CsvOptions } from './options';
 import { type SampleLine, usualWidth } from './sample';
 
-const UNIT =
-  /^[[(].*[\])]$|[°%µ²³]|^deg|^[a-z]{1,4}\/[a-z\d^]{1,4}$|^[kmunMh]?(V|A|W|Wh|Pa|Hz|m|g|s|l|N|Nm|bar|C|F|K|ohm)$|^(rpm|ppm|ppb|psi|lux|dBm?|volts|amps|sec|min|units?)$/i;
+const UNIT_FORMS = [
+  /^[[(].*[\])]$|[°%µ²³]|^deg|^[a-z]{1,4}\/[a-z\d^]{1,4}$/i,
+  /^[kmunMh]?(V|A|W|Wh|Pa|Hz|m|g|s|l|L|N|Nm|bar|C|F|K)$/,
+  /^(rpm|ppm|ppb|psi|lux|dBm?|ohms?|volts?|amps?|watts?|celsius|percent|counts?|sec(onds)?|units?\d*|smp|avg|min|max|tot)$/i,
+];
 const FAULT = /err|fail|fault|over|under|invalid|open|off|bad/i;
+const JUDGED_LINES = 24;
 
 export interface TableStart {
   /** The lines before the header, or before the data if there is none. */
@@ -18,6 +22,8 @@ export interface TableStart {
   readonly rows: readonly SampleLine[];
 }
 
+const isUnit = (text: string): boolean => UNIT_FORMS.some((form) => form.test(text));
+
 export function isComment({ cells }: SampleLine): boolean {
   return cells[0].startsWith('#') && cells[0] !== '#N/A';
 }
@@ -25,24 +31,22 @@ export function isComment({ cells }: SampleLine): boolean {
 /** The fields in which the later lines hold numbers, times or booleans. */
 function valueFields(lines: readonly SampleLine[], width: number): number[] {
   const table = lines.filter((line) => line.cells.length === width);
-  const later = table.slice(table.length > 8 ? table.length >> 1 : Number(table.length > 1));
+  const later = table.slice(Math.max(Number(table.length > 1), table.length - JUDGED_LINES));
   return [...Array(width).keys()].filter((field) => {
-    const values = later.filter((line) => line.kinds[field] === 'value').length;
-    const texts = later.filter((line) => line.kinds[field] === 'text').length;
-    return values > 0 && (table.length <= 8 || values >= texts);
+    const kinds = later.map((line) => line.kinds[field]).filter((kind) => kind !== 'missing');
+    // What comes before the first value may be a header.
+    const body = kinds.slice(Math.max(0, Math.min(kinds.indexOf('value'), 4)));
+    return body.includes('value') && 2 * body.filter((kind) => kind === 'value').length >= body.length;
   });
 }
 
+/** Words among the numbers are a bad row, unless they are known units or too many and varied for that. */
 function isUnitsLine(line: SampleLine, fields: readonly number[]): boolean {
   const texts = fields.filter((field) => line.kinds[field] === 'text').map((field) => line.cells[field]);
   if (texts.length === 0 || texts.some((text) => FAULT.test(text))) return false;
-  const values = line.count('value');
-  if (values === 0 && new Set(texts).size > 1) return true;
-  // A lone word among the numbers is a bad row unless it is a known unit. A ratio's unit may be written 1.
-  return (
-    line.cells.every((cell, field) => line.kinds[field] !== 'value' || cell === '1') &&
-    texts.every((text) => UNIT.test(text))
-  );
+  if (line.count('value') === 0) return texts.some(isUnit) || new Set(texts).size > 2;
+  // A ratio's unit may be written 1.
+  return line.cells.every((cell, field) => line.kinds[field] !== 'value' || cell === '1') && texts.every(isUnit);
 }
 
 /** Names such as `device,1,2,3` pass for data, but for their first word. */
@@ -55,19 +59,24 @@ function startsWithName(line: SampleLine, others: readonly SampleLine[]): boolea
   );
 }
 
-/** The likeliest header among the lines above the data: the one that names the most columns. */
-function bestHeader(above: readonly SampleLine[], width: number, filled: number): SampleLine | undefined {
+/** Of lines with no values, the one that names the most columns. */
+function fullestNames(lines: readonly SampleLine[], width: number, filled: number): SampleLine | undefined {
+  if (width === 1) {
+    const lone = lines.filter((line) => line.filled === 1 && line.kinds[0] === 'text');
+    return (
+      lone.find((line) => !isComment(line) && !/\w \w/.test(line.cells[0])) ??
+      lone.findLast((line) => !isUnit(line.cells[0]))
+    );
+  }
   let best: SampleLine | undefined;
   let mostNames = 0;
-  for (const line of above) {
-    const fits =
-      line.cells.length >= Math.min(width - 1, filled) && line.filled <= width + Number(line.cells[0] === '#');
-    if (!fits || line.count('text') === 0) continue;
-    // Of equals the first wins, being above the units, except among comments and lone cells, where titles come first.
+  for (const line of lines) {
+    const mostCells = width + Number(line.cells[0] === '#');
+    if (line.cells.length < Math.min(width - 1, filled) || line.filled > mostCells || line.count('text') === 0)
+      continue;
     const names = Math.min(width, new Set(line.cells.filter((cell) => cell !== '')).size) - Number(isComment(line)) / 2;
-    if (names > mostNames || (names === mostNames && (isComment(line) || (width === 1 && !UNIT.test(line.cells[0]))))) {
-      [best, mostNames] = [line, names];
-    }
+    // Of equals the first wins, being above the units; but of comments the last, being below the prose.
+    if (names > mostNames || (names === mostNames && isComment(line))) [best, mostNames] = [line, names];
   }
   return best;
 }
@@ -90,51 +99,40 @@ function headerOfValues(lines: readonly SampleLine[], width: number, fields: rea
   const above = lines.slice(0, firstData < 0 ? 1 : firstData);
   const worded = above.filter((line) => fields.every((field) => line.kinds[field] !== 'value'));
   const filled = Math.max(...lines.slice(above.length).map((line) => line.filled), 1);
-  const header =
-    bestHeader(
-      worded.slice(0, width === 1 && worded.length <= 2 && !worded.some(isTitle) ? 1 : undefined),
-      width,
-      filled,
-    ) ??
-    above.find(
-      (line) =>
-        line.cells.length === width &&
-        (line.kinds[0] === 'text' || line.cells[0] === '') &&
-        (fields[0] === 0 || startsWithName(line, lines.slice(above.length))),
-    ) ??
-    // Names that do not match the rows in number are still no title: the rows are then reported.
-    worded.findLast((line) => line.filled > 1 && !isComment(line) && line.count('value') === 0);
+  // Some names may be numbers, as in `time,400,410`.
+  const hasNumbersAsNames = (line: SampleLine): boolean =>
+    line.cells.length === width &&
+    (line.kinds[0] === 'text' || line.cells[0] === '') &&
+    (fields[0] === 0 || startsWithName(line, lines.slice(above.length)));
+  // Names that do not match the rows in number are still no title: the rows are then reported.
+  const hasOnlyNames = (line: SampleLine): boolean => line.filled > 1 && !isComment(line) && line.count('value') === 0;
+  const fullest = fullestNames(worded, width, filled);
+  const numbered = above.find(hasNumbersAsNames);
+  const isLoneWord = width > 1 && fullest?.filled === 1;
+  const header = (isLoneWord ? numbered : undefined) ?? fullest ?? numbered ?? worded.findLast(hasOnlyNames);
   return header ? lines.indexOf(header) : -1;
 }
 
-function isTitle(line: SampleLine): boolean {
-  return isComment(line) || /\w \w/.test(line.cells[0]);
+function withoutHeader(lines: readonly SampleLine[], width: number, options: CsvOptions): TableStart {
+  const mayHaveTitle = options.header === undefined;
+  const isAbove = (line: SampleLine): boolean =>
+    isComment(line)
+      ? line.cells.length !== width || /^#+\s/.test(line.cells[0])
+      : mayHaveTitle && line.kinds[0] === 'text' && line.cells.length < width;
+  const first = lines.findIndex((line) => !isAbove(line));
+  const titles = lines.slice(0, Math.max(0, first));
+  return { titles, header: undefined, units: [], rows: lines.slice(titles.length) };
 }
 
 export function findTableStart(lines: readonly SampleLine[], options: CsvOptions): TableStart {
   const width = usualWidth(lines);
+  if (options.header === false) return withoutHeader(lines, width, options);
   const fields = valueFields(lines, width);
-  let at = -1;
-  if (options.header !== false) {
-    at = fields.length === 0 ? headerOfText(lines, width, options.names) : headerOfValues(lines, width, fields);
-  }
-  if (at < 0 && options.header === true)
-    at = Math.max(
-      0,
-      lines.findIndex((line) => line.cells.length === width),
-    );
-  if (at < 0) {
-    const isAbove = (line: SampleLine): boolean =>
-      line.cells.length !== width &&
-      (isComment(line) || (options.header !== false && line.kinds[0] === 'text' && line.cells.length < width));
-    const first = Math.max(
-      0,
-      lines.findIndex((line) => !isAbove(line)),
-    );
-    return { titles: lines.slice(0, first), header: undefined, units: [], rows: lines.slice(first) };
-  }
-  let first = at + 1;
+  let at = fields.length === 0 ? headerOfText(lines, width, options.names) : headerOfValues(lines, width, fields);
+  if (at < 0 && options.header) at = lines.findIndex((line) => line.cells.length === width);
+  if (at < 0) return withoutHeader(lines, width, options);
   const isRule = ({ cells }: SampleLine): boolean => cells.every((cell) => /^[-=]{3,}$/.test(cell));
+  let first = at + 1;
   while (first < lines.length && (isRule(lines[first]) || isUnitsLine(lines[first], fields))) first++;
   return { titles: lines.slice(0, at), header: lines[at], units: lines.slice(at + 1, first), rows: lines.slice(first) };
 }

@@ -27,10 +27,10 @@ interface Known {
 }
 
 /** What tells files apart that have the same lines above their rows, or none. */
-function rowShapeOf(bytes: Buffer, { layout, firstRow, hasHeader }: FoundLayout): string {
+function rowShapeOf(bytes: Buffer, { layout, firstRow }: FoundLayout): string {
   const text = bytes.toString('latin1', firstRow, firstRow + LATER_HEAD_BYTES / 2);
   const hasDecimalComma = (layout.separator === ',' ? /"-?\d+,\d/ : /\d,\d/).test(text);
-  const firstLine = hasHeader ? '' : text.split(/[\r\n]/, 1)[0].replace(/[-+]?[\d.]+(e[-+]?\d+)?/gi, '0');
+  const firstLine = layout.hasHeader ? '' : text.split(/[\r\n]/, 1)[0].replace(/[-+]?[\d.]+(e[-+]?\d+)?/gi, '0');
   return `${hasDecimalComma} ${firstLine}`;
 }
 

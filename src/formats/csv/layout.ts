@@ -16,7 +16,6 @@ const MOST_HEADINGS = 64;
 
 export interface FoundLayout {
   readonly layout: Layout;
-  readonly hasHeader: boolean;
   /** The offset in the head's bytes of the first row. */
   readonly firstRow: number;
   readonly rows: readonly SampleLine[];
@@ -130,6 +129,7 @@ export function findLayout(path: string, head: Head, request: LayoutRequest): Fo
   const layout: Layout = {
     separator,
     quote,
+    hasHeader: header !== undefined,
     names,
     styles: findNumberStyles(rows, names.length, separator, options),
     leastFields: options.padShortRows ? 1 : header && !given ? named : names.length,
@@ -137,5 +137,5 @@ export function findLayout(path: string, head: Head, request: LayoutRequest): Fo
     headings: above.slice(0, MOST_HEADINGS).map((line) => head.bytes.toString('latin1', line.start, line.end)),
   };
   const firstRow = last ? Math.min(afterLineEnd(head.bytes, last.end), head.bytes.length) : from;
-  return { layout, hasHeader: header !== undefined, firstRow, rows, notes };
+  return { layout, firstRow, rows, notes };
 }

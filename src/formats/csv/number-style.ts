@@ -35,7 +35,9 @@ export function findNumberStyles(
   if (decimal) return Array(width).fill({ decimal, groupsThousands: true });
   const fields = Array.from({ length: width }, noVotes);
   if (!rows.some(({ cells }) => cells.some((cell) => cell.includes(',')))) {
-    return Array(width).fill({ decimal: '.', groupsThousands: false });
+    const takesEitherMark =
+      separator === ';' && !rows.some(({ cells }) => cells.some((cell) => /^-?\d+\.\d+$/.test(cell)));
+    return Array(width).fill({ decimal: '.', groupsThousands: false, takesEitherMark });
   }
   const file = noVotes();
   fields.forEach((votes, field) => {

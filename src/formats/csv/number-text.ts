@@ -35,7 +35,7 @@ export function parseNumberText(text: string, style: NumberStyle, isStrict: bool
   const spelling = numberSpelling(text);
   if (!spelling) return Number.NaN;
   let { group } = spelling;
-  if (spelling.either !== undefined && spelling.either !== style.decimal) {
+  if (spelling.either !== undefined && spelling.either !== style.decimal && !style.takesEitherMark) {
     if (!style.groupsThousands) return Number.NaN;
     group = spelling.either;
   }

@@ -14,10 +14,13 @@ export interface NumberStyle {
   readonly decimal: '.' | ',';
   /** Whether the other of point and comma is known to separate thousands, as it might in `1,234`. */
   readonly groupsThousands: boolean;
+  /** Set where no number has shown a mark yet, and either can only be a decimal one. */
+  readonly takesEitherMark?: boolean;
 }
 
 /** The arrangement of one file, shared by all the files that start the same way. */
 export interface Layout extends Dialect {
+  readonly hasHeader: boolean;
   /** One for each field of a row. */
   readonly names: readonly string[];
   readonly styles: readonly NumberStyle[];

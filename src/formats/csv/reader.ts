@@ -11,7 +11,7 @@ import type { CsvDetail, CsvShared, Revision } from './plan-types';
 import type { RowListener } from './rows';
 import { Scanner } from './scanner';
 
-const EXAMPLES_A_PIECE = 3;
+const EXAMPLES_A_PIECE = 5;
 
 /** Tells the user of everything that is dropped, or refuses to drop it. */
 class DropReport implements RowListener {
@@ -26,13 +26,14 @@ class DropReport implements RowListener {
 
   onFiller(filler: string): void {
     this.context.note(`Passed over ${filler}.`);
-    this.context.count('Input', `Passed over: ${filler}`, 1);
+    this.context.count('Passed over', filler, 1);
   }
 
   onFault(fault: Fault): void {
     if (this.options.onBadRow !== 'skip') throw new BadRow(this.piece, fault);
     this.skipped++;
-    if (this.examples.length < EXAMPLES_A_PIECE) this.examples.push(fault);
+    // Within a chunk, faults are found column by column rather than in the order of the rows.
+    this.examples = [...this.examples, fault].sort((a, b) => a.offset - b.offset).slice(0, EXAMPLES_A_PIECE);
   }
 
   onCutOff(text: string): void {

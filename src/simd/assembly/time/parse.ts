@@ -214,7 +214,9 @@ export function parseTime(start: usize, end: usize, order: i32): f64 {
   }
   let time = 86400000 * day;
   if (cursor == end) return time;
-  if (!inline.always(take(UPPER_T)) && !inline.always(take(SPACE)) && !take(COMMA) && !take(COLON)) return NaN;
+  // Web servers put a colon after 10/Oct/2000. In syslog's `Dec 10 07:07:38`, what comes before it is no year.
+  const isWebDate = cursor == start + 11 && digitCount == 4;
+  if (!take(UPPER_T) && !take(SPACE) && !take(COMMA) && !(isWebDate && take(COLON))) return NaN;
   while (inline.always(peek()) == SPACE) cursor++;
   time += inline.always(takeClock());
   if (cursor == end) return time;
