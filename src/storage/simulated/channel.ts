@@ -20,7 +20,8 @@ export type AskNameNode = <Name extends keyof Requests>(
 ) => Promise<ReturnType<Requests[Name]>>;
 
 interface Question {
-  readonly replyTo: string;
+  readonly line: string;
+  readonly number: number;
   readonly settings: StoreSettings;
   readonly name: keyof Requests;
   readonly args: unknown[];
@@ -28,17 +29,25 @@ interface Question {
 
 type Reply = { readonly result: unknown } | { readonly code: ErrorCode; readonly message: string };
 
-let listener: BroadcastChannel | undefined;
+// Opening a channel costs more than most answers do, so each worker keeps a line of its own to the NameNode's thread.
+const lines = new Map<string, BroadcastChannel>();
+const awaited = new Map<number, (reply: Reply) => void>();
 let questionsAsked = 0;
+let answeredLine: BroadcastChannel | undefined;
 
 function answerHere(settings: StoreSettings, name: keyof Requests, args: unknown[]): unknown {
   return (require('./requests') as typeof import('./requests')).answer(settings, name, args);
 }
 
-function post(name: string, message: Question | Reply): void {
-  const channel = new BroadcastChannel(name);
-  channel.postMessage(message);
-  channel.close();
+function lineTo<Message>(name: string, hear: (message: Message) => void): BroadcastChannel {
+  let line = lines.get(name);
+  if (!line) {
+    line = new BroadcastChannel(name);
+    line.onmessage = (event) => hear((event as { data: Message }).data);
+    line.unref();
+    lines.set(name, line);
+  }
+  return line;
 }
 
 function replyTo({ settings, name, args }: Question): Reply {
@@ -49,27 +58,29 @@ function replyTo({ settings, name, args }: Question): Reply {
   }
 }
 
-/** Lets other threads reach the NameNode through this one. It does not keep the process alive. */
-export function serveNameNode(): void {
-  if (listener) return;
-  listener = new BroadcastChannel(`tsmr NameNode ${threadId}`);
-  listener.onmessage = (event) => {
-    const question = (event as { data: Question }).data;
-    post(question.replyTo, replyTo(question));
-  };
-  listener.unref();
+function hearQuestion(question: Question): void {
+  lineTo(question.line, hearQuestion).postMessage([question.number, replyTo(question)]);
 }
 
-function askThread(thread: number, question: Omit<Question, 'replyTo'>): Promise<unknown> {
-  const replies = new BroadcastChannel(`tsmr reply ${threadId} ${questionsAsked++}`);
-  return new Promise((resolve, reject) => {
-    replies.onmessage = (event) => {
-      const reply = (event as { data: Reply }).data;
-      if ('code' in reply) reject(new TsmrError(reply.code, reply.message));
-      else resolve(reply.result);
-    };
-    post(`tsmr NameNode ${thread}`, { ...question, replyTo: replies.name });
-  }).finally(() => replies.close());
+/** Lets other threads reach the NameNode through this one. It does not keep the process alive. */
+export function serveNameNode(): void {
+  lineTo(`tsmr NameNode ${threadId}`, hearQuestion);
+}
+
+async function askThread(thread: number, asked: Omit<Question, 'line' | 'number'>): Promise<unknown> {
+  const question = { ...asked, line: `tsmr line ${threadId} ${thread}`, number: questionsAsked++ };
+  const line = lineTo<[number, Reply]>(question.line, ([number, reply]) => awaited.get(number)?.(reply));
+  // Until its first answer, the other thread does not know of the line.
+  const outgoing = line === answeredLine ? line : new BroadcastChannel(`tsmr NameNode ${thread}`);
+  outgoing.postMessage(question);
+  if (outgoing !== line) outgoing.close();
+  line.ref();
+  const reply = await new Promise<Reply>((resolve) => awaited.set(question.number, resolve));
+  answeredLine = line;
+  awaited.delete(question.number);
+  if (awaited.size === 0) line.unref();
+  if ('code' in reply) throw new TsmrError(reply.code, reply.message);
+  return reply.result;
 }
 
 export function connect(settings: StoreSettings, thread: number): AskNameNode {

@@ -18,6 +18,9 @@ import type { Block, DataNode, Entry, LooseBlock } from './records';
 const VERSION = 1;
 const RESERVE_BYTES = 2 ** 20;
 
+// By default each value describes its own fields, and reading one is then several times slower.
+const PLAIN_MAPS = { encoder: { useRecords: false, mapsAsObjects: true, copyBuffers: true } };
+
 /** The version is a file of its own, because opening the database would already write to its folder. */
 function checkVersion(folder: string): void {
   const file = join(folder, 'VERSION');
@@ -57,11 +60,11 @@ export class Store {
     const options = { overlappingSync: false, maxReaders: 1024, permissionsMode: 0o600 };
     this.database = open({ path: join(folder, 'namenode.mdb'), ...options });
     this.database.readerCheck();
-    this.entries = this.database.openDB({ name: 'entries', keyEncoding: 'binary' });
-    this.blocks = this.database.openDB({ name: 'blocks' });
-    this.looseBlocks = this.database.openDB({ name: 'loose blocks' });
-    this.nodes = this.database.openDB({ name: 'nodes' });
-    this.facts = this.database.openDB({ name: 'facts' });
+    this.entries = this.database.openDB({ name: 'entries', keyEncoding: 'binary', ...PLAIN_MAPS });
+    this.blocks = this.database.openDB({ name: 'blocks', ...PLAIN_MAPS });
+    this.looseBlocks = this.database.openDB({ name: 'loose blocks', ...PLAIN_MAPS });
+    this.nodes = this.database.openDB({ name: 'nodes', ...PLAIN_MAPS });
+    this.facts = this.database.openDB({ name: 'facts', ...PLAIN_MAPS });
     this.pool = (this.facts.get('pool') ?? this.write(() => this.namePool())) as string;
     this.keepReserve();
   }
