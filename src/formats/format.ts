@@ -37,6 +37,9 @@ export interface PlanRequest<Options extends object = object> {
   readonly revisions: readonly unknown[];
 }
 
+/** The counter group for lines that hold no data, such as comments. A job's notes give its totals. */
+export const PASSED_OVER = 'Passed over';
+
 export interface ReadContext extends Required<ReadOptions> {
   /** Tells the user something. Equal sentences from several tasks are shown once. */
   note(text: string): void;

@@ -1,4 +1,5 @@
 import { formatCount } from '../common/units';
+import { PASSED_OVER } from '../formats/format';
 import { addCount, addCounters, type Counters, FRAMEWORK, JOB } from './counters';
 import { type JobSummary, jobEvents, type Phase, type TaskRecord } from './events';
 import type { Split, TaskMessage, TaskSuccess } from './spec';
@@ -37,6 +38,12 @@ function skippedNote(results: readonly TaskSuccess[]): string[] {
   const examples = results.flatMap(({ skipped }) => skipped.examples).slice(0, SKIPPED_EXAMPLES);
   if (rows === 0) return [];
   return [[`Skipped ${formatCount(rows)} bad ${rows === 1 ? 'row' : 'rows'}.`, ...examples].join('\n  ')];
+}
+
+/** Only the job knows the totals of what its readers passed over. */
+function passedOverNote(counters: Counters): string[] {
+  const totals = Object.entries(counters[PASSED_OVER] ?? {}).map(([what, count]) => `${formatCount(count)} ${what}`);
+  return totals.length > 0 ? [`Passed over: ${totals.join(', ')}.`] : [];
 }
 
 /** Follows one job on the calling thread: relays what its tasks say, and sums up at the end. */
@@ -90,9 +97,11 @@ export class JobMonitor {
 
   /** `results` holds one result for each task, so that a task that ran twice counts once. */
   end(outcome: JobSummary['outcome'], results: readonly TaskSuccess[], planNotes: readonly string[]): JobSummary {
-    const notes = [...new Set([...planNotes, ...results.flatMap((result) => result.notes), ...skippedNote(results)])];
+    const counters = this.countersOf(results);
+    const taskNotes = results.flatMap((result) => result.notes);
+    const notes = [...new Set([...planNotes, ...taskNotes, ...passedOverNote(counters), ...skippedNote(results)])];
     const { job, name, elapsedMs, totalBytes, records: tasks } = this;
-    const summary = { job, name, outcome, elapsedMs, totalBytes, counters: this.countersOf(results), tasks, notes };
+    const summary = { job, name, outcome, elapsedMs, totalBytes, counters, tasks, notes };
     jobEvents.emit('end', summary);
     return summary;
   }

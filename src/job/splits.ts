@@ -16,7 +16,7 @@ export function readingCost(path: string, bytes: number): number {
 /** Several tasks for each worker, so that they finish together. `tasksPerWorker` asks for just so many. */
 export function splitSizeFor(cost: number, workers: number, tasksPerWorker?: number): number {
   const even = Math.ceil(cost / (workers * (tasksPerWorker ?? TASKS_PER_WORKER)));
-  return Math.max(SMALLEST_SPLIT, tasksPerWorker ? even : Math.min(even, LARGEST_SPLIT));
+  return Math.max(SMALLEST_SPLIT, Math.min(even, tasksPerWorker ? 4 * LARGEST_SPLIT : LARGEST_SPLIT));
 }
 
 export function partBytes(part: SplitPart): number {
