@@ -33,6 +33,19 @@ except nbclient.exceptions.CellExecutionError as error:
 sys.stdout.buffer.write(nbformat.writes(notebook).encode())
 `;
 
+function withoutMachinePaths(text: string, root: string): string {
+  return (
+    text
+      .replaceAll(`${root}/work/`, '')
+      .replaceAll(`${root}/work`, '.')
+      .replaceAll(`${root}/temporary`, '$TMPDIR')
+      .replaceAll(`${root}/home`, '$TSMR_HOME')
+      .replaceAll(project, '')
+      // A process's temporary folder is named after its host.
+      .replace(/\/[^/\s"]+_\d+_\d+\//g, '/…/')
+  );
+}
+
 /** Runs a notebook through nbclient, and gives its new text without this machine's paths. Rejects if a cell fails. */
 export async function execute(notebook: Notebook): Promise<string> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'tsmr-notebook-')));
@@ -43,8 +56,7 @@ export async function execute(notebook: Notebook): Promise<string> {
     });
     running.child.stdin?.end(JSON.stringify(notebook));
     const { stdout } = await running.catch((error) => Promise.reject(new Error(error.stderr)));
-    const text = stdout.replaceAll(`${root}/work/`, '').replaceAll(`${root}/work`, '.');
-    return `${text.replaceAll(`${root}/home`, '$TSMR_HOME').replaceAll(`${root}/temporary`, '$TMPDIR').replaceAll(project, '')}\n`;
+    return `${withoutMachinePaths(stdout, root)}\n`;
   } finally {
     rmSync(root, { recursive: true, force: true });
   }

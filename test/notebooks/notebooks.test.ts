@@ -8,7 +8,7 @@ import { projectRoot } from '../support/files';
 const filesIn = (folder, extension) =>
   readdirSync(join(projectRoot, folder))
     .filter((name) => name.endsWith(extension))
-    .map((name) => `${folder}/${name}`);
+    .map((name) => join(folder, name));
 
 const read = (path) => readNotebook(join(projectRoot, path));
 const codeCells = ({ cells }) => cells.filter(({ cell_type }) => cell_type === 'code');
@@ -39,6 +39,6 @@ describe.each(filesIn('notebooks', '.ipynb'))('%s', (path) => {
   });
 });
 
-const pages = ['README.md', ...filesIn('docs', '.md')].filter((path) => codeCells(read(path)).length > 0);
+const pages = [...filesIn('.', '.md'), ...filesIn('docs', '.md')].filter((path) => codeCells(read(path)).length > 0);
 
 test.each(pages)('the examples of %s compile and run', run);
