@@ -43,7 +43,7 @@ async function runAll(names: string[], flags: Flags): Promise<void> {
   const machine = `${cpus()[0].model}, ${availableParallelism()} cores, ${formatBytes(totalmem())}, ${type()}`;
   console.log(`${machine}. Node ${process.versions.node}, ${peerVersions()}.`);
   console.log(
-    'Each cell is the median time of a warm process, with its peak resident memory. All answers were checked.',
+    'Each cell is the median time of a warm process, with its peak resident memory. Peers gave the same answers.',
   );
   for (const name of names.length > 0 ? names : WORKLOADS) await runWorkload(name, flags);
 }
