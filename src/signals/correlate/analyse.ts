@@ -1,9 +1,10 @@
 import { TsmrError } from '../../common/errors';
 import { keyIdentity } from '../../frame/key-identity';
 import type { Input } from '../../mapreduce/input';
-import { JOB_OPTION_NAMES, type JobOptions } from '../../mapreduce/job-options';
+import { JOB_OPTION_NAMES, type JobOptions, settingsOf } from '../../mapreduce/job-options';
 import type { PlannedInput } from '../../mapreduce/planned-input';
 import type { FindingsOrigin } from '../evidence';
+import type { Shape } from '../moments/accumulator';
 import { listNames } from '../roles/list-names';
 import { type Roles, withRoles } from '../roles/roles';
 import { withoutSentinels } from '../sentinels/sentinels';
@@ -22,8 +23,8 @@ export interface Analysis {
   readonly evidence: FindingsOrigin['evidence'];
 }
 
-// A task hands over state of the same size however long it is, so there are few of them.
-const STREAMING_TASKS_PER_WORKER = 2;
+/** A task's state has about this size for each device that it sees, however many rows that has. */
+const STATE_BYTES = { pair: 64, signal: 1600, large: 2 ** 21 };
 /** Past `usual`, searching whole series is faster. It takes memory, though, so a large input streams up to `most`. */
 const STREAMED_SIGNALS = { usual: 128, most: 2500 };
 const LARGE_INPUT_BYTES = 2 ** 30;
@@ -44,6 +45,13 @@ function canStream(options: CorrelationOptions): boolean {
 function suitsStreaming({ files, signals }: Roles, input: PlannedInput, hasReference: boolean): boolean {
   const isLarge = input.cost > LARGE_INPUT_BYTES && input.files.length > 0;
   return files !== 'signals' && signals.length <= STREAMED_SIGNALS[isLarge || hasReference ? 'most' : 'usual'];
+}
+
+/** Where each task hands over a large state, there is just one task a worker. */
+async function tasksFor(input: PlannedInput, roles: Roles, shape: Shape, options: JobOptions): Promise<PlannedInput> {
+  const { workers, splitSize } = await settingsOf(options);
+  const bytes = roles.interleaved * shape.signals * (STATE_BYTES.signal + (STATE_BYTES.pair * shape.leads) / 2);
+  return bytes > STATE_BYTES.large && splitSize === undefined ? input.inTasks(workers) : input;
 }
 
 function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOptions): void {
@@ -102,7 +110,14 @@ async function analyseAs(
     const shape = { signals: signals.length, leads: hasReference ? 1 : signals.length, partnersFrom: 0 };
     const streams = canStream(options) && suitsStreaming(roles, input, hasReference);
     const outcome =
-      (streams ? await streamed(input, { roles, shape, codes }, threshold, jobOptions) : null) ??
+      (streams
+        ? await streamed(
+            await tasksFor(input, roles, shape, jobOptions),
+            { roles, shape, codes },
+            threshold,
+            jobOptions,
+          )
+        : null) ??
       (await gatheredModule().gathered(request(codes), {
         question: { method, maxLag, threshold, hasReference },
         reference,
@@ -123,8 +138,5 @@ async function analyseAs(
 export function analyse(input: Input, options: CorrelationOptions, threshold: number): Promise<Analysis> {
   const reference = options.across === undefined ? options.reference : undefined;
   const request = { ...options, reference, timeIsOptional: isRowWise(options) };
-  const tasksPerWorker = canStream(options) ? STREAMING_TASKS_PER_WORKER : undefined;
-  return withRoles(input, request, { ...options, tasksPerWorker }, (roles, planned) =>
-    analyseAs(roles, planned, options, threshold),
-  );
+  return withRoles(input, request, options, (roles, planned) => analyseAs(roles, planned, options, threshold));
 }

@@ -1,6 +1,7 @@
 import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
 import type { Frame } from '../../frame/frame';
+import { groupRows } from '../../frame/group';
 import type { Input } from '../../mapreduce/input';
 import type { JobOptions } from '../../mapreduce/job-options';
 import { describeInput, type PlannedInput } from '../../mapreduce/planned-input';
@@ -41,6 +42,8 @@ export interface Roles {
   /** Whether the files are parts of one log, or one to a device, or one to a signal. */
   readonly files: 'pooled' | 'devices' | 'signals';
   readonly naming: FileNaming;
+  /** The number of devices in the first rows. */
+  readonly interleaved: number;
   /** None, one, or a date and a time of day. */
   readonly time: readonly string[];
   /** Whether the time is in milliseconds since 1970, and not plain numbers. */
@@ -176,7 +179,16 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
   if (!columns && passedOver.length > 0) {
     notes.push(`Times, row counters and ids are not signals: ${listNames(passedOver)}. \`columns\` can ask for them.`);
   }
-  return { by, files, naming, time, clock: time.length > 0 && sample.col(time[0]).type !== 'number', signals, notes };
+  return {
+    by,
+    files,
+    naming,
+    interleaved: groupRows(sample.select(by)).firstRows.length,
+    time,
+    clock: time.length > 0 && sample.col(time[0]).type !== 'number',
+    signals,
+    notes,
+  };
 }
 
 function schemaOf(input: PlannedInput): string {
@@ -191,10 +203,10 @@ function schemaOf(input: PlannedInput): string {
 export async function withRoles<Result>(
   input: Input,
   request: RoleRequest,
-  options: JobOptions & { readonly tasksPerWorker?: number },
+  options: JobOptions,
   run: (roles: Roles, planned: PlannedInput) => Promise<Result>,
 ): Promise<Result> {
-  const planned = await describeInput(input, options, options.tasksPerWorker);
+  const planned = await describeInput(input, options);
   for (;;) {
     const schema = schemaOf(planned);
     const { timeZone } = (planned.fileSections[0]?.format.options ?? {}) as Pick<Roles, 'timeZone'>;

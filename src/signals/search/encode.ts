@@ -22,9 +22,17 @@ interface Kernels {
   encode(values: number, length: number, to: number, facts: number): number;
 }
 
-export async function encodeSignals(values: readonly Float64Array[], signal?: AbortSignal): Promise<Encoded> {
+export function encodedBytes(length: number): number {
+  return 16 * Math.ceil(length / 8);
+}
+
+export async function encodeSignals(
+  values: readonly Float64Array[],
+  into: SharedArrayBuffer,
+  signal?: AbortSignal,
+): Promise<Encoded> {
   const { length } = values[0];
-  const stride = 16 * Math.ceil(length / 8);
+  const stride = encodedBytes(length);
   const kernels = instantiate<Kernels>('search');
   const facts = kernels.heapStart();
   const row = facts + 64;
@@ -32,7 +40,7 @@ export async function encodeSignals(values: readonly Float64Array[], signal?: Ab
   reserve(kernels.memory, input + 8 * length + 16);
   const doubles = new Float64Array(kernels.memory.buffer);
   const encodedRow = new Uint8Array(kernels.memory.buffer, row, stride);
-  const rows = new Uint8Array(new SharedArrayBuffer(stride * values.length));
+  const rows = new Uint8Array(into);
   const gaps = new Float64Array(values.length);
   const fourths = new Float64Array(values.length);
   const pauseEvery = Math.ceil(VALUES_BETWEEN_PAUSES / length);

@@ -7,6 +7,7 @@ import { joinTallies } from '../correlate/outcome';
 import { isPlainPearson, type Patch, pairCount, type Question, tallyPatch } from '../correlate/patch';
 import type { Track } from '../series/series';
 import { shareOut } from './share-out';
+import { withSharedMemory } from './shared-memory';
 
 interface ExactArgs {
   /** Rows as long as the track: its times, and then the signals of this round. */
@@ -65,19 +66,21 @@ export async function tallyPatches(
   const { length } = time;
   const rounds = roundsOf(patches, ROUND.bytes / (8 * length));
   const rows = 1 + rounds.reduce((most, { rowOf }) => Math.max(most, rowOf.size), 0);
-  const table = new Float64Array(new SharedArrayBuffer(8 * length * rows));
-  table.set(time);
   const workOf = (patch: Patch): number =>
     length * (12 * patch.signals.length + pairCount(patch) * (isPlainPearson(question) ? 1 : SLOW_PAIR));
   const tallies: Tally[] = [];
-  for (const { patches: own, rowOf } of rounds) {
-    for (const [signal, row] of rowOf) table.set(values[signal], row * length);
-    const program = { module: __filename, name: exactLogic.name, args: { table, length, rowOf, question } };
-    const { batches, summary } = await shareOut(own, workOf, program, options);
-    const counts = summary.counters[COUNTERS];
-    tallies.push({ hits: new Float64Array(0), tests: counts.Tests, unmatched: counts['Unmatched pairs'] });
-    for (const batch of batches) tallies.push({ hits: batch.values, tests: 0, unmatched: 0 });
-    checkFindingCount(tallies.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0));
-  }
+  await withSharedMemory(8 * length * rows, async (buffer) => {
+    const table = new Float64Array(buffer, 0, length * rows);
+    table.set(time);
+    for (const { patches: own, rowOf } of rounds) {
+      for (const [signal, row] of rowOf) table.set(values[signal], row * length);
+      const program = { module: __filename, name: exactLogic.name, args: { table, length, rowOf, question } };
+      const { batches, summary } = await shareOut(own, workOf, program, options);
+      const counts = summary.counters[COUNTERS];
+      tallies.push({ hits: new Float64Array(0), tests: counts.Tests, unmatched: counts['Unmatched pairs'] });
+      for (const batch of batches) tallies.push({ hits: batch.values, tests: 0, unmatched: 0 });
+      checkFindingCount(tallies.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0));
+    }
+  });
   return joinTallies(tallies);
 }

@@ -3,9 +3,10 @@ import { KeyVal } from '../../frame/keyval';
 import type { TaskLogic } from '../../job/logic';
 import type { JobOptions } from '../../mapreduce/job-options';
 import { BLOCK, between, blocksOf, type Patch, within } from '../correlate/patch';
-import { type Encoded, encodeSignals } from './encode';
+import { type Encoded, encodedBytes, encodeSignals } from './encode';
 import { Screen } from './screen';
 import { shareOut } from './share-out';
+import { withSharedMemory } from './shared-memory';
 
 interface ScreenArgs {
   readonly encoded: Encoded;
@@ -34,8 +35,7 @@ function patchesAround(open: Map<number, number[]>, isOneBlock: boolean): Patch[
 
 /** Takes pairs of indexes of blocks, and emits patches. */
 export function screenLogic({ encoded, blocks, threshold }: ScreenArgs): TaskLogic {
-  const screen = new Screen(encoded, threshold, blocks[0].length);
-  function patchesOf([own, other]: [number, number]): Patch[] {
+  function patchesOf(screen: Screen, [own, other]: [number, number]): Patch[] {
     const open = new Map<number, number[]>();
     screen.forEachOpen(blocks[own], blocks[other], (a, b) => {
       const lead = blocks[own][a];
@@ -44,17 +44,20 @@ export function screenLogic({ encoded, blocks, threshold }: ScreenArgs): TaskLog
     });
     return patchesAround(open, own === other);
   }
-  return { map: (chunk: KeyVal): KeyVal => KeyVal.of(null, Column.from(chunk.values.flatMap(patchesOf))) };
+  return {
+    map(chunk: KeyVal): KeyVal {
+      const screen = new Screen(encoded, threshold, blocks[0].length);
+      return KeyVal.of(null, Column.from(chunk.values.flatMap((pair: [number, number]) => patchesOf(screen, pair))));
+    },
+  };
 }
 
-/** Patches that hold every pair of the signals that may pass the threshold, and no pair twice. */
-export async function screenedPatches(
-  values: readonly Float64Array[],
+async function screenAll(
+  encoded: Encoded,
   signals: readonly number[],
   threshold: number,
   options: JobOptions,
 ): Promise<Patch[]> {
-  const encoded = await encodeSignals(values, options.signal);
   // The bounds of a block are as loose as its most broken signal needs, so like goes with like.
   const byGaps = signals.toSorted((a, b) => encoded.gaps[a] - encoded.gaps[b]);
   const blocks = blocksOf(byGaps, Math.max(4, Math.min(BLOCK, Math.floor(BLOCK_BYTES / encoded.stride))));
@@ -64,4 +67,16 @@ export async function screenedPatches(
   const program = { module: __filename, name: screenLogic.name, args: { encoded, blocks, threshold } };
   const { batches } = await shareOut(blockPairs, products, program, options);
   return batches.flatMap((batch): Patch[] => (batch.valueItems.length > 0 ? batch.values : []));
+}
+
+/** Patches that hold every pair of the signals that may pass the threshold, and no pair twice. */
+export function screenedPatches(
+  values: readonly Float64Array[],
+  signals: readonly number[],
+  threshold: number,
+  options: JobOptions,
+): Promise<Patch[]> {
+  return withSharedMemory(values.length * encodedBytes(values[0].length), async (buffer) =>
+    screenAll(await encodeSignals(values, buffer, options.signal), signals, threshold, options),
+  );
 }

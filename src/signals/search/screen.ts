@@ -6,18 +6,8 @@ import { type Encoded, UNIT } from './encode';
 interface Kernels {
   readonly memory: KernelMemory;
   heapStart(): number;
-  measure(
-    ...block: [
-      rows: number,
-      count: number,
-      stride: number,
-      facts: number,
-      stops: number,
-      stopCount: number,
-      firstTrusted: number,
-    ]
-  ): void;
-  screen(...blocks: number[]): void;
+  place(...signal: number[]): void;
+  screen(...blocks: number[]): number;
 }
 
 interface Block {
@@ -31,6 +21,8 @@ const STOP_GROWTH = 1.2;
 const ROW_BYTES = 4 * BLOCK;
 /** Tiles reach up to three signals past the last. */
 const OVERHANG = 3;
+/** With more than one unsettled tile for so many pairs, reading on is cheaper than computing them exactly. */
+const PAIRS_A_TILE_LEFT = 2000;
 
 /** The numbers of coefficients after which pairs are judged, and the index of the stop that settles plain noise. */
 function stopsFor(length: number, threshold: number): { stops: number[]; main: number } {
@@ -43,14 +35,22 @@ function stopsFor(length: number, threshold: number): { stops: number[]; main: n
   return { stops, main: mainIndex };
 }
 
-/** Finds the pairs of two blocks of signals that may pass the threshold. It never rules out one that does. */
+let threadKernels: Kernels | undefined;
+
+/**
+ * Finds the pairs of two blocks of signals that may pass the threshold. It never rules out one that does.
+ * A screen takes over the memory of the one before it on this thread.
+ */
 export class Screen {
-  private readonly kernels = instantiate<Kernels>('search');
+  private readonly kernels: Kernels;
   private readonly stops: number[];
   private readonly mainStop: number;
   private readonly stopsAt: number;
   private readonly openAt: number;
+  private readonly rowAt: number;
   private readonly blocks: Block[];
+  /** The stops that are in use. Most data is settled by the first few, and the rest of it is never copied. */
+  private depth: number;
 
   constructor(
     private readonly encoded: Encoded,
@@ -58,6 +58,9 @@ export class Screen {
     blockSize: number,
   ) {
     ({ stops: this.stops, main: this.mainStop } = stopsFor(encoded.length, threshold));
+    this.depth = Math.min(this.stops.length, this.mainStop + 2);
+    threadKernels ??= instantiate<Kernels>('search');
+    this.kernels = threadKernels;
     let top = this.kernels.heapStart();
     function take(bytes: number): number {
       const start = top;
@@ -65,9 +68,10 @@ export class Screen {
       return start;
     }
     this.stopsAt = take(4 * this.stops.length);
+    this.rowAt = take(encoded.stride);
     this.openAt = take((BLOCK * BLOCK) / 4);
     this.blocks = [0, 1].map(() => ({
-      rows: take((blockSize + OVERHANG) * this.stride),
+      rows: take((blockSize + OVERHANG) * encoded.stride),
       facts: take((2 + 2 * this.stops.length) * ROW_BYTES),
       signals: [],
     }));
@@ -75,27 +79,17 @@ export class Screen {
     new Int32Array(this.kernels.memory.buffer, this.stopsAt).set(this.stops.map((stop) => 2 * stop));
   }
 
-  /** An odd number of cache lines, so that the rows of a tile do not compete for cache sets. */
-  private get stride(): number {
-    return 64 * (Math.ceil(this.encoded.stride / 64) | 1);
-  }
-
   private load(block: Block, signals: readonly number[]): void {
     if (block.signals === signals) return;
-    const { rows, stride } = this.encoded;
-    const bytes = new Uint8Array(this.kernels.memory.buffer);
+    const { kernels, rowAt, stopsAt, depth, mainStop } = this;
+    const { rows, stride, length } = this.encoded;
+    const bytes = new Uint8Array(kernels.memory.buffer);
+    // Rounding may have made a signal longer than the unit.
+    const total = (UNIT + Math.sqrt(length) / 2 + 1) ** 2;
     for (const [index, signal] of signals.entries()) {
-      bytes.set(rows.subarray(signal * stride, (signal + 1) * stride), block.rows + index * this.stride);
+      bytes.set(rows.subarray(signal * stride, signal * stride + 2 * this.stops[depth - 1]), rowAt);
+      kernels.place(rowAt, index, block.rows, stride, block.facts, stopsAt, depth, mainStop, total);
     }
-    this.kernels.measure(
-      block.rows,
-      signals.length,
-      this.stride,
-      block.facts,
-      this.stopsAt,
-      this.stops.length,
-      this.mainStop,
-    );
     block.signals = signals;
   }
 
@@ -125,15 +119,23 @@ export class Screen {
     this.load(others, partners);
     this.setLimits(own, partners);
     this.setLimits(others, leads);
-    const { length } = this.encoded;
+    const { length, stride } = this.encoded;
     // Each coefficient is off by a half at most. The last term is for the single precision of the comparison.
     const slack = UNIT * Math.sqrt(length) + length / 4 + 1e-5 * UNIT ** 2;
     const blocks = [own.rows, own.facts, leads.length, others.rows, others.facts, partners.length];
-    this.kernels.screen(...blocks, this.stride, this.stopsAt, this.stops.length, slack, this.openAt);
+    const unsettled = this.kernels.screen(...blocks, stride, this.stopsAt, this.depth, slack, this.openAt);
+    if (this.depth < this.stops.length && unsettled * PAIRS_A_TILE_LEFT > leads.length * partners.length) {
+      this.depth = this.stops.length;
+      for (const block of this.blocks) block.signals = [];
+      this.forEachOpen(leads, partners, visit);
+      return;
+    }
     const open = new Uint8Array(this.kernels.memory.buffer, this.openAt);
     for (let a = 0; a < leads.length; a++) {
       for (let b = leads === partners ? a + 1 : 0; b < partners.length; b++) {
-        if (open[(a * BLOCK + b) >> 2] & (1 << (b & 3))) visit(a, b);
+        const four = open[(a * BLOCK + b) >> 2];
+        if (four === 0) b |= 3;
+        else if (four & (1 << (b & 3))) visit(a, b);
       }
     }
   }

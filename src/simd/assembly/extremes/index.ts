@@ -2,6 +2,8 @@
 // A list is KEPT entries of a value and a count (both f64), in rising order. A count of 0 marks a free entry.
 
 const KEPT: i32 = 4;
+/** Few enough values that most strips hold none of the outermost, and cost a single pass. */
+const STRIP_BYTES: i32 = 2048;
 const LIST_BYTES: i32 = KEPT * 16;
 
 export function heapStart(): i32 {
@@ -51,10 +53,7 @@ function takeLowest(list: i32, start: i32, end: i32, sign: f64, lowest: f64): vo
   }
 }
 
-/** Adds values to the two lists at `lists`. There must be room for eight more after them. */
-export function observe(lists: i32, start: i32, count: i32): void {
-  const end = start + (count << 3);
-  for (let at = end; at < end + 64; at += 8) store<f64>(at, NaN);
+function observeStrip(lists: i32, start: i32, end: i32): void {
   let lowA = f64x2.splat(Infinity);
   let lowB = lowA;
   let highA = f64x2.splat(-Infinity);
@@ -71,4 +70,11 @@ export function observe(lists: i32, start: i32, count: i32): void {
   }
   takeLowest(lists, start, end, 1, lowerLane(f64x2.pmin(lowA, lowB)));
   takeLowest(lists + LIST_BYTES, start, end, -1, lowerLane(f64x2.neg(f64x2.pmax(highA, highB))));
+}
+
+/** Adds values to the two lists at `lists`. There must be room for eight more after them. */
+export function observe(lists: i32, start: i32, count: i32): void {
+  const end = start + (count << 3);
+  for (let at = end; at < end + 64; at += 8) store<f64>(at, NaN);
+  for (let at = start; at < end; at += STRIP_BYTES) observeStrip(lists, at, min(end, at + STRIP_BYTES));
 }

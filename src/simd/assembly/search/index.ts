@@ -1,5 +1,5 @@
 export { encode } from './encode';
-export { measure, screen } from './screen';
+export { place, screen } from './screen';
 
 export function heapStart(): i32 {
   return (<i32>__heap_base + 63) & ~63;

@@ -1,7 +1,8 @@
 // Rules pairs out by their first coefficients. By Cauchy-Schwarz, the rest can add no more to a dot product than
 // the product of their lengths.
 //
-// A block has, for each of its signals, a row of coefficients. Beside it lie rows of f32, with a number for each
+// A block holds the coefficients of its signals in panels of four, a vector of each in turn, so that a tile reads
+// two straight runs of memory. Beside it lie rows of f32, with a number for each
 // signal: a factor and a shift, which make a pair's limit factor * factor - shift * shift, and then for each stop
 // the length of the coefficients before it and the length of those after it.
 
@@ -36,39 +37,40 @@ function judge(products: v128, lead: i32, partners: i32, stop: i32, slack: f32):
   return open | ((open & ~likely) << 4);
 }
 
-/** Fills in the lengths of a block's signals. Those before a stop are relative to the whole. */
-export function measure(
+/**
+ * Puts the coefficients at `row` into a block as its signal number `signal`, and fills in their lengths, given that
+ * their squares are at most `total` in all. A length before a stop is relative to the whole. It is 1 before the first
+ * stop at which a pair that looks strong is believed.
+ */
+export function place(
+  row: i32,
+  signal: i32,
   block: i32,
-  count: i32,
   stride: i32,
   facts: i32,
   stops: i32,
   stopCount: i32,
-  firstTrusted: i32,
+  firstBelieved: i32,
+  total: f64,
 ): void {
-  for (let signal = 0; signal < count; signal++) {
-    const lengths = facts + LENGTHS + (signal << 2);
-    let sums = i32x4.splat(0);
-    let before = 0;
-    for (let stop = 0, at = 0; stop < stopCount; stop++) {
-      for (; at < load<i32>(stops + (stop << 2)); at += 16) {
-        const values = v128.load(block + signal * stride + at);
-        sums = i32x4.add(sums, i32x4.dot_i16x8_s(values, values));
-      }
-      before = i32x4.extract_lane(totals(sums, sums, sums, sums), 0);
-      store<i32>(lengths + stop * 2 * ROW, before);
+  const lengths = facts + LENGTHS + (signal << 2);
+  const to = block + (signal & ~3) * stride + ((signal & 3) << 4);
+  let sums = i32x4.splat(0);
+  for (let stop = 0, at = 0; stop < stopCount; stop++) {
+    for (const end = load<i32>(stops + (stop << 2)); at < end; at += 16) {
+      const values = v128.load(row + at);
+      v128.store(to + (at << 2), values);
+      sums = i32x4.add(sums, i32x4.dot_i16x8_s(values, values));
     }
-    for (let stop = 0; stop < stopCount; stop++) {
-      const squares = load<i32>(lengths + stop * 2 * ROW);
-      store<f32>(lengths + stop * 2 * ROW, stop < firstTrusted ? 1 : sqrt(<f32>squares / <f32>before));
-      store<f32>(lengths + stop * 2 * ROW, sqrt(<f32>(before - squares)), ROW);
-    }
+    const squares = <f64>i32x4.extract_lane(totals(sums, sums, sums, sums), 0);
+    store<f32>(lengths + stop * 2 * ROW, stop < firstBelieved ? 1 : <f32>sqrt(squares / total));
+    store<f32>(lengths + stop * 2 * ROW, <f32>sqrt(max(0, total - squares)), ROW);
   }
 }
 
 /**
  * Writes a byte for each lead and four partners, with a bit for each pair that may pass. `stops` are the byte
- * offsets in a row at which pairs are judged; the last is its end. `slack` covers rounding.
+ * offsets in a row at which pairs are judged, and `slack` covers rounding. Gives the number of tiles that the last stop left unsettled.
  */
 export function screen(
   leads: i32,
@@ -82,48 +84,49 @@ export function screen(
   stopCount: i32,
   slack: f32,
   open: i32,
-): void {
+): i32 {
+  let unsettled = 0;
   for (let b = 0; b < partnerCount; b += 4) {
-    const y0 = partners + b * stride;
-    const y1 = y0 + stride;
-    const y2 = y1 + stride;
-    const y3 = y2 + stride;
     for (let a = 0; a < (leads == partners ? min(leadCount, b + 4) : leadCount); a += 2) {
-      const x0 = leads + a * stride;
-      const x1 = x0 + stride;
+      let left = leads + (a & ~3) * stride + ((a & 3) << 4);
+      const start = partners + b * stride;
+      let right = start;
       const zero = i32x4.splat(0);
       // biome-ignore format: the accumulators are laid out as the tile is
       let s00 = zero, s01 = zero, s02 = zero, s03 = zero,
           s10 = zero, s11 = zero, s12 = zero, s13 = zero;
       let first = 0;
       let second = 0;
-      for (let stop = 0, at = 0; stop < stopCount; stop++) {
-        const end = load<i32>(stops + (stop << 2));
+      for (let stop = 0; stop < stopCount; stop++) {
+        const end = start + (load<i32>(stops + (stop << 2)) << 2);
         do {
-          const upper = v128.load(x0 + at);
-          const lower = v128.load(x1 + at);
-          let y = v128.load(y0 + at);
+          const upper = v128.load(left);
+          const lower = v128.load(left, 16);
+          let y = v128.load(right);
           s00 = i32x4.add(s00, i32x4.dot_i16x8_s(upper, y));
           s10 = i32x4.add(s10, i32x4.dot_i16x8_s(lower, y));
-          y = v128.load(y1 + at);
+          y = v128.load(right, 16);
           s01 = i32x4.add(s01, i32x4.dot_i16x8_s(upper, y));
           s11 = i32x4.add(s11, i32x4.dot_i16x8_s(lower, y));
-          y = v128.load(y2 + at);
+          y = v128.load(right, 32);
           s02 = i32x4.add(s02, i32x4.dot_i16x8_s(upper, y));
           s12 = i32x4.add(s12, i32x4.dot_i16x8_s(lower, y));
-          y = v128.load(y3 + at);
+          y = v128.load(right, 48);
           s03 = i32x4.add(s03, i32x4.dot_i16x8_s(upper, y));
           s13 = i32x4.add(s13, i32x4.dot_i16x8_s(lower, y));
-          at += 16;
-        } while (at < end);
+          left += 64;
+          right += 64;
+        } while (right < end);
         const own = leadFacts + (a << 2);
         const others = partnerFacts + (b << 2);
         first = inline.always(judge(inline.always(totals(s00, s01, s02, s03)), own, others, stop, slack));
         second = inline.always(judge(inline.always(totals(s10, s11, s12, s13)), own + 4, others, stop, slack));
         if ((first | second) < 16) break;
       }
+      unsettled += <i32>((first | second) >= 16);
       store<u8>(open + a * (WIDTH / 4) + (b >> 2), first & 15);
       store<u8>(open + a * (WIDTH / 4) + (b >> 2), second & 15, WIDTH / 4);
     }
   }
+  return unsettled;
 }
