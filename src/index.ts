@@ -70,18 +70,11 @@ export { type ToDfsOptions, toDfs } from './mapreduce/to-dfs';
 export type { MapFunction, ReduceFunction, Values } from './mapreduce/user-functions';
 export type {
   FindingOptions,
-  FindingOptions,
-  HistogramOptions,
   HistogramOptions,
   LineOptions,
-  LineOptions,
-  PlotData,
   PlotData,
   PlotOptions,
-  PlotOptions,
   ReportOptions,
-  ReportOptions,
-  ScatterOptions,
   ScatterOptions,
 } from './plot/options';
 export { type Plot, type Plotter, plot } from './plot/plot';
