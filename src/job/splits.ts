@@ -13,10 +13,9 @@ export function readingCost(path: string, bytes: number): number {
   return FILE_COST_BYTES + bytes * (path.endsWith('.gz') ? GZIP_EXPANSION : 1);
 }
 
-/** Several tasks for each worker, so that they finish together. `tasksPerWorker` asks for just so many. */
-export function splitSizeFor(cost: number, workers: number, tasksPerWorker?: number): number {
-  const even = Math.ceil(cost / (workers * (tasksPerWorker ?? TASKS_PER_WORKER)));
-  return Math.max(SMALLEST_SPLIT, Math.min(even, tasksPerWorker ? 4 * LARGEST_SPLIT : LARGEST_SPLIT));
+/** Several tasks for each worker, so that they finish together. */
+export function splitSizeFor(cost: number, workers: number): number {
+  return Math.max(SMALLEST_SPLIT, Math.min(Math.ceil(cost / (workers * TASKS_PER_WORKER)), LARGEST_SPLIT));
 }
 
 export function partBytes(part: SplitPart): number {

@@ -89,12 +89,11 @@ function costOf(section: Section): number {
   return section.files.reduce((total, file) => total + readingCost(file.path, file.size), 0);
 }
 
-/** With `tasksPerWorker`, tasks grow with the input instead of in number, unless `splitSize` is set. */
-export async function describeInput(input: Input, options: JobOptions, tasksPerWorker?: number): Promise<PlannedInput> {
+export async function describeInput(input: Input, options: JobOptions): Promise<PlannedInput> {
   const settings = await settingsOf(options);
   const sections = await sectionsOf(input, options.inputFormat);
   const cost = sections.reduce((total, section) => total + costOf(section), 0);
-  const splitSize = settings.splitSize ?? splitSizeFor(cost, settings.workers, tasksPerWorker);
+  const splitSize = settings.splitSize ?? splitSizeFor(cost, settings.workers);
   const planned: (PlannedFiles | KeyVal)[] = [];
   for (const section of sections)
     planned.push('batch' in section ? section.batch : await PlannedFiles.of(section, splitSize));
