@@ -12,6 +12,7 @@ export type Hits = Float64Array;
 /** Where each number stands in a hit. `a` and `b` are indexes of signals. */
 export const FIELD = { a: 0, b: 1, r: 2, n: 3, lag: 4, atEdge: 5, nEff: 6, p: 7 } as const;
 export const HIT_LENGTH = 8;
+export const NO_HITS: Hits = new Float64Array(0);
 const MOST_FINDINGS = 20_000_000;
 
 /** What came of some of the pairs of one group. */
@@ -46,7 +47,7 @@ export function tallyOf(summary: Summary, threshold: number): Tally {
     else if (varies(summary, a) && varies(summary, b)) unmatched++;
     if (Math.abs(r) > threshold) hits.push(a, b, r, n, 0, 0, NaN, NaN);
   });
-  return { hits: new Float64Array(hits), tests, unmatched };
+  return { hits: hits.length > 0 ? new Float64Array(hits) : NO_HITS, tests, unmatched };
 }
 
 export function addSignificance(hits: Hits, summary: Summary, method: Method): void {

@@ -79,22 +79,23 @@ export async function streamed(
     for (const part of parts) accumulator.merge(merged, savedPart(part), half);
   }
 
+  const signals = [...args.roles.signals.keys()];
   const isTimed = args.roles.time.length > 0;
   const groups: GroupOutcome[] = [];
   const pending: { hits: Hits; parts: readonly Part[] }[] = [];
   for (const { key, parts } of groupsIn(pass.tasks)) {
     merge(parts, 'moments');
     const moments = accumulator.summary(merged);
-    const tally = tallyOf(moments, threshold);
-    const flat = [...args.roles.signals.keys()].filter(
+    const { hits, tests, unmatched } = tallyOf(moments, threshold);
+    const flat = signals.filter(
       (signal) => moments.count(signal) >= MIN_PAIRS && moments.isFlat(signal),
     );
-    groups.push({ ...tally, group: key, flat });
-    if (tally.hits.length === 0) continue;
+    groups.push({ hits, tests, unmatched, group: key, flat });
+    if (hits.length === 0) continue;
     merge(parts, 'sketch');
     const summary = accumulator.summary(merged);
-    if (isTimed ? summary.hasTooFewTimes : parts.length > 1) pending.push({ hits: tally.hits, parts });
-    else addSignificance(tally.hits, summary, 'pearson');
+    if (isTimed ? summary.hasTooFewTimes : parts.length > 1) pending.push({ hits, parts });
+    else addSignificance(hits, summary, 'pearson');
   }
 
   // Without times, a task could not know where its rows stand in their group. The first pass has counted them.

@@ -133,11 +133,12 @@ export class Accumulator {
       const [records, buckets] = this.partsOf(group);
       bounds.set([records.byteOffset / 8, records.length, buckets.byteOffset / 8, buckets.length], 4 * index);
     }
+    const starts = new Float64Array(2 * groups.length).map((_, part) => bounds[2 * part]);
     this.kernels.allocate(8 * room);
     const { doubles } = this;
     const start = this.inbox.signals;
     let end = start;
-    for (const part of orderOfNumbers(Float64Array.from(bounds.filter((_, index) => index % 2 === 0)))) {
+    for (const part of orderOfNumbers(starts)) {
       doubles.copyWithin(end, bounds[2 * part], bounds[2 * part] + bounds[2 * part + 1]);
       bounds[2 * part] = end - start;
       end += bounds[2 * part + 1];

@@ -55,8 +55,9 @@ export class Summary {
         const n = this.field(record, COUNT);
         const squaresA = this.field(record, SQUARES);
         const squaresB = this.field(record, SQUARES + 1);
-        // Through the ratio, a perfect line comes out as exactly 1 more often, and no product overflows.
-        const r = (this.field(record, PRODUCT) / squaresA) * Math.sqrt(squaresA / squaresB);
+        // One root of the product keeps a perfect line at exactly 1, but may leave the range of a double.
+        const scale = Math.sqrt(squaresA * squaresB);
+        const r = this.field(record, PRODUCT) / (scale > 1e-150 && scale < 1e150 ? scale : Math.sqrt(squaresA) * Math.sqrt(squaresB));
         const defined = n >= MIN_PAIRS && squaresA > 0 && squaresB > 0;
         visit(a, b, defined ? Math.max(-1, Math.min(1, r)) : NaN, n);
       }

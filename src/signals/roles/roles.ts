@@ -136,7 +136,7 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
   const byFile = request.by === 'file' && !sample.columns.includes('file') && input.files.length > 0;
   const givenBy = byFile ? [] : nameList('by', request.by);
   const givenTime = nameList('time', request.time);
-  const columns = nameList('across', request.across) ?? nameList('columns', request.columns);
+  const columns = nameList('across', request.across) ?? nameList('columns', request.columns ?? undefined);
   const reference = nameList('reference', request.reference) ?? [];
   const exclude = nameList('exclude', request.exclude) ?? [];
   sample.select(givenBy ?? [], exclude);

@@ -2,7 +2,7 @@ import { Column } from '../../frame/column';
 import { KeyVal } from '../../frame/keyval';
 import type { TaskContext, TaskLogic } from '../../job/logic';
 import type { JobOptions } from '../../mapreduce/job-options';
-import { checkFindingCount, HIT_LENGTH, type Tally } from '../correlate/hits';
+import { checkFindingCount, HIT_LENGTH, NO_HITS, type Tally } from '../correlate/hits';
 import { joinTallies } from '../correlate/outcome';
 import { isPlainPearson, type Patch, pairCount, type Question, tallyPatch } from '../correlate/patch';
 import type { Track } from '../series/series';
@@ -77,7 +77,7 @@ export async function tallyPatches(
       const program = { module: __filename, name: exactLogic.name, args: { table, length, rowOf, question } };
       const { batches, summary } = await shareOut(own, workOf, program, options);
       const counts = summary.counters[COUNTERS];
-      tallies.push({ hits: new Float64Array(0), tests: counts.Tests, unmatched: counts['Unmatched pairs'] });
+      tallies.push({ hits: NO_HITS, tests: counts.Tests, unmatched: counts['Unmatched pairs'] });
       for (const batch of batches) tallies.push({ hits: batch.values, tests: 0, unmatched: 0 });
       checkFindingCount(tallies.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0));
     }

@@ -42,7 +42,8 @@ function outliersAtStart(levels: readonly Level[]): Outlier[] {
     const own = Math.abs(next - levels[index].value) / range;
     // Whatever lies beyond an outlier is one too.
     if (!(own <= distance) || distance === 0) [distance, inner] = [own, next];
-    outliers.push({ ...levels[index], inner, distance, isAlone: index === 0 && inner === next });
+    const { value, count } = levels[index];
+ outliers.push({ value, count, inner, distance, isAlone: index === 0 && inner === next });
   }
   return outliers;
 }
@@ -64,15 +65,16 @@ function verdictOn({ value, count, inner, distance, isAlone }: Outlier, distinct
 export function findSuspects(levels: readonly (readonly Level[])[], known: readonly number[]): Suspect[] {
   const judged = levels.flatMap((own, signal) =>
     [...outliersAtStart(own), ...outliersAtStart(own.toReversed())].map((outlier) => ({
-      ...outlier,
+      outlier,
       signal,
       verdict: verdictOn(outlier, own.length),
     })),
   );
   // A logger has one code for all its channels, so what is plain in one signal needs less of a gap in the others.
-  const codes = new Set([...known, ...judged.filter(({ verdict }) => verdict === 'code').map(({ value }) => value)]);
+  const codes = new Set([...known, ...judged.filter(({ verdict }) => verdict === 'code').map(({ outlier }) => outlier.value)]);
   const suspects = new Map<string, Suspect>();
-  for (const { signal, value, count, distance, verdict: own } of judged) {
+  for (const { signal, outlier, verdict: own } of judged) {
+ const { value, count, distance } = outlier;
     const verdict = codes.has(value) && distance > SLIGHT ? 'code' : own;
     if (verdict) suspects.set(`${signal} ${value}`, { signal, value, count, verdict });
   }

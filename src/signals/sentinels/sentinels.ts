@@ -3,7 +3,7 @@ import { checkChoice } from '../../common/options';
 import { formatCount } from '../../common/units';
 import { listNames } from '../roles/list-names';
 import { findSuspects, type Suspect } from './judge';
-import { type Codes, type Extremes, outerLevels } from './watch';
+import { type Codes, type Extremes, type Level, outerLevels } from './watch';
 
 export interface SentinelOptions {
   /** With `false`, a repeated value far outside a signal's range, such as -9999, is a reading like any other. */
@@ -17,11 +17,24 @@ export interface Watched {
 
 // Each run can uncover the codes that lay behind those of the last.
 const MOST_RUNS = 4;
+const LARGEST = 1e140;
 
 function codesOf(suspects: readonly Suspect[]): Codes {
   const codes: number[][] = [];
   for (const { signal, value } of suspects) codes[signal] = [...(codes[signal] ?? []), value];
   return codes;
+}
+
+/** Past these sizes the squares of readings overflow or vanish, which would pass for a flat signal. */
+function checkSizes(levels: readonly (readonly Level[])[], signals: readonly string[]): void {
+  for (const [signal, own] of levels.entries()) {
+    const size = Math.max(0, ...own.map(({ value }) => Math.abs(value)));
+    if (own.length < 2 || (size >= 1 / LARGEST && size <= LARGEST)) continue;
+    throw new TsmrError(
+      'LIMIT',
+      `The largest reading of '${signals[signal]}' is ${size} in size, and must be from ${1 / LARGEST} to ${LARGEST}. Rescale it, or \`exclude\` it.`,
+    );
+  }
 }
 
 /** For each value, such as "-200 (732 times in 'T' and 'RH')". */
@@ -47,17 +60,18 @@ export async function withoutSentinels<Result extends Watched>(
   const blanked: Suspect[] = [];
   let result = await run([]);
   let doubts: Suspect[] = [];
+  const levelsIn = ({ extremes }: Result): Level[][] => signals.map((_, signal) => outerLevels(extremes, signal));
+  let levels = levelsIn(result);
   for (let runs = 1; runs < MOST_RUNS; runs++) {
-    const { extremes } = result;
-    const suspects = findSuspects(
-      signals.map((_, signal) => outerLevels(extremes, signal)),
-      blanked.map(({ value }) => value),
-    ).filter(({ value }) => sentinels !== false || !Number.isFinite(value));
+    const known = blanked.map(({ value }) => value);
+    const suspects = findSuspects(levels, known).filter(({ value }) => sentinels !== false || !Number.isFinite(value));
     doubts = suspects.filter(({ verdict }) => verdict === 'doubt');
     if (doubts.length === suspects.length) break;
     blanked.push(...suspects.filter(({ verdict }) => verdict === 'code'));
     result = await run(codesOf(blanked));
+    levels = levelsIn(result);
   }
+  checkSizes(levels, signals);
   if (doubts.length > 0 && decisions && decisions(result) !== decisions(await run(codesOf([...blanked, ...doubts])))) {
     const values = [...new Set(doubts.map(({ value }) => value))].join(', ');
     throw new TsmrError(
