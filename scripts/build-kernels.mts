@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
+// Not a literal in the import, because the compiler's declarations redeclare `require` for the whole project.
+const COMPILER: string = 'assemblyscript/asc';
 const ASSEMBLY = 'src/simd/assembly';
 const COMPILED = 'node_modules/.cache/tsmr-kernels';
 const FLAGS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--use', 'abort='];
@@ -16,7 +18,7 @@ function sourcesOf(path: string, found = new Map<string, string>()): Map<string,
 }
 
 async function compile(entry: string, output: string): Promise<void> {
-  const { main } = await import('assemblyscript/asc');
+  const { main } = await import(COMPILER);
   const draft = `${output}.${process.pid}.wasm`;
   const { error, stderr } = await main([entry, '-o', draft, ...FLAGS]);
   if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
