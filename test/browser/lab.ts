@@ -16,6 +16,8 @@ const chromiumPath = () =>
 
 const SETTINGS = {
   'apputils-extension/notification': { fetchNews: 'false', checkForUpdates: false },
+  // By default it gives up after a second, which a busy machine may need.
+  'completer-extension/manager': { providerTimeout: 30_000 },
   // Every cell is then in the page, also when it is out of view.
   'notebook-extension/tracker': { windowingMode: 'none' },
 };
