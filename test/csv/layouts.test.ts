@@ -39,6 +39,8 @@ test.each(
     'a number cut off': `${TABLE}d,4,1e`,
     'a quote cut off': `${TABLE}"d`,
     'zeros after a power loss': `${TABLE}${'\0'.repeat(500)}`,
+    'zeros before the logger went on': TABLE.replace('b,', '\0\0\0\n\0\0b,'),
+    'details as wide as the table': `Site,Rome,IT / Serial,1,2 /  / ${TABLE}`,
     gzip: gzipSync(TABLE),
     'UTF-16': iconv.encode(TABLE, 'utf-16le', { addBOM: true }),
     'big-endian UTF-16': iconv.encode(TABLE, 'utf-16be', { addBOM: true }),
@@ -111,6 +113,15 @@ describe('encodings', () => {
     });
     await expect(readText(iconv.encode(TABLE, 'utf-16le'))).rejects.toThrow(/`encoding` to 'utf-16le'/);
   });
+});
+
+test('a wide table is found below many export details', async () => {
+  const row = (cell) => `${Array.from({ length: 2000 }, (_, field) => cell(field)).join(';')}\n`;
+  const details = Array.from({ length: 30 }, (_, line) => `setting ${line};${line}\n`).join('');
+  const frame = await readText(
+    details + row((field) => `channel number ${field}`) + row((field) => `${field},25`).repeat(80),
+  );
+  expect([frame.numRows, frame.columns.length, frame.col('channel number 1999').get(79)]).toEqual([80, 2000, 1999.25]);
 });
 
 test('files are matched by name, each in its own dialect', async () => {

@@ -35,36 +35,33 @@ function blankOut(values: Float64Array, markers: readonly number[]): void {
   }
 }
 
-/** Runs the kernel for the field, and returns the values with the rows that it left to JavaScript. */
-function runKernel(
-  scanner: Scanner,
-  field: number,
-  rules: FieldRules,
-  rowCount: number,
-): [Float64Array, Int32Array | null] {
-  const { column, times, markers } = rules;
-  const isNumeric = column.type === 'number' || (column.type === 'time' && column.isEpoch);
-  // A marker such as 1970-01-01, or a pattern that the kernel does not know, must be seen before the kernel reads it.
-  const needsText =
-    (times.pattern && !times.pattern.order) || [...markers.texts].some((text) => /^\d+\W\w+\W\d/.test(text));
-  if (!isNumeric && (column.type === 'boolean' || needsText)) return [new Float64Array(rowCount), null];
-  const left = isNumeric
-    ? scanner.kernels.readNumbers(field, rules.style.decimal.charCodeAt(0))
-    : scanner.kernels.readTimes(field, DATE_ORDERS[times.order]);
-  const values = scanner.values.slice(0, rowCount);
-  if (column.isEpoch && column.type === 'time') {
-    blankOut(values, markers.numbers);
-    for (let row = 0; row < rowCount; row++) values[row] = times.fromNumber(values[row]);
-  } else if (!isNumeric && times.zone) {
-    for (let row = 0; row < rowCount; row++)
-      if (scanner.codes[row] === 0) values[row] = times.zone.instantOf(values[row]);
-  }
-  const rows = left === 0 ? NO_ROWS : new Int32Array(left);
-  for (let index = 0; index < left; index++) rows[index] = scanner.pending[2 * index];
-  return [values, rows];
-}
+/** Fills `scanner.values` for this many rows, and returns how many of them it left pending for JavaScript. */
+type Kernel = (rowCount: number) => number;
 
-const NO_ROWS = new Int32Array(0);
+/** `undefined` for a field that JavaScript reads alone. */
+function kernelOf(scanner: Scanner, field: number, { column, times, markers, style }: FieldRules): Kernel | undefined {
+  const readNumbers = (): number => scanner.kernels.readNumbers(field, style.decimal.charCodeAt(0));
+  if (column.type !== 'time') return column.type === 'number' ? readNumbers : undefined;
+  if (column.isEpoch) {
+    return (rowCount) => {
+      const left = readNumbers();
+      const values = scanner.values.subarray(0, rowCount);
+      blankOut(values, markers.numbers);
+      for (let row = 0; row < rowCount; row++) values[row] = times.fromNumber(values[row]);
+      return left;
+    };
+  }
+  // The kernel would take a marker such as 1970-01-01 for a time, and misread a pattern whose order it does not know.
+  const hasDateMarker = [...markers.texts].some((text) => !Number.isNaN(times.fromText(text)));
+  if (hasDateMarker || (times.pattern && !times.pattern.order)) return undefined;
+  return (rowCount) => {
+    const left = scanner.kernels.readTimes(field, DATE_ORDERS[times.order]);
+    const { values, codes: hasOffset } = scanner;
+    const { zone } = times;
+    if (zone) for (let row = 0; row < rowCount; row++) if (!hasOffset[row]) values[row] = zone.instantOf(values[row]);
+    return left;
+  };
+}
 
 function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDetail, rules: FieldRules): FieldReader {
   const type = rules.column.type as 'number' | 'time' | 'boolean';
@@ -76,16 +73,22 @@ function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDet
     };
     return { codeOf, values };
   });
-  return (rowCount, onBad) => {
-    const [values, rows] = runKernel(scanner, field, rules, rowCount);
-    const left = rows?.length ?? rowCount;
-    if (left > 0) codes.read(left, rows !== null);
+  const kernel = kernelOf(scanner, field, rules);
+  const readRest = (values: Float64Array, left: number, onBad: (row: number) => void): void => {
+    // Looking up the codes overwrites the list of pending rows.
+    const pending = kernel && scanner.pending.slice(0, 2 * left);
+    codes.read(left, pending !== undefined);
     for (let index = 0; index < left; index++) {
-      const row = rows ? rows[index] : index;
+      const row = pending ? pending[2 * index] : index;
       const code = scanner.codes[row];
       if (code === BAD_CODE) onBad(row);
       else values[row] = codes.entries.values[code];
     }
+  };
+  return (rowCount, onBad) => {
+    const left = kernel ? kernel(rowCount) : rowCount;
+    const values = scanner.values.slice(0, rowCount);
+    if (left > 0) readRest(values, left, onBad);
     if (type === 'number') blankOut(values, rules.markers.numbers);
     if (type !== 'boolean') return { type, values };
     const flags = new Int8Array(rowCount);

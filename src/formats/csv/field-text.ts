@@ -15,13 +15,21 @@ export function spelling(bytes: Buffer, start: number, end: number, encoding: st
   return all < 128 ? bytes.toString('latin1', start, end) : decodeText(bytes.subarray(start, end), encoding);
 }
 
+/** Without white space, and without the zeros that a power loss or a fixed-width export leaves. */
+export function unpadded(spelled: string): string {
+  let [start, end] = [0, spelled.length];
+  while (spelled.charCodeAt(start) === 0) start++;
+  while (end > start && spelled.charCodeAt(end - 1) === 0) end--;
+  return spelled.slice(start, end).trim();
+}
+
 export function isQuoted(trimmed: string, quote: string | null): boolean {
   return trimmed.length >= 2 && trimmed[0] === quote && trimmed.at(-1) === quote;
 }
 
 /** A field without the padding and quotes around it. What is inside quotes stays as it is. */
 export function fieldText(spelled: string, quote: string | null): string {
-  const trimmed = spelled.trim();
+  const trimmed = unpadded(spelled);
   if (quote === null || !isQuoted(trimmed, quote)) return trimmed;
   const text = trimmed.slice(1, -1).replaceAll(quote + quote, quote);
   return GUARDED_FORMULA.test(text) ? text.slice(1) : text;

@@ -9,6 +9,7 @@ const UNIT_FORMS = [
   /^[[(].*[\])]$|[°%µ²³]|^deg|^[a-z]{1,4}\/[a-z\d^]{1,4}$/i,
   /^[kmunMh]?(V|A|W|Wh|Pa|Hz|m|g|s|l|L|N|Nm|bar|C|F|K)$/,
   /^(rpm|ppm|ppb|psi|lux|dBm?|ohms?|volts?|amps?|watts?|celsius|percent|counts?|sec(onds)?|units?\d*|smp|avg|min|max|tot)$/i,
+  /^(utc|gmt|ts|(yyyy|yy|mm|dd|hh|ss)(\W(yyyy|yy|mm|dd|hh|ss))+)$/i,
 ];
 const FAULT = /err|fail|fault|over|under|invalid|open|off|bad/i;
 const JUDGED_LINES = 24;
@@ -49,6 +50,11 @@ function isUnitsLine(line: SampleLine, fields: readonly number[]): boolean {
   return line.cells.every((cell, field) => line.kinds[field] !== 'value' || cell === '1') && texts.every(isUnit);
 }
 
+/** A line under the names, or a row of units that has none. In a lone column, one dash is a missing value. */
+function isRule({ cells }: SampleLine): boolean {
+  return cells.every((cell) => /^[-=]*$/.test(cell)) && cells.join().length > 2;
+}
+
 /** Names such as `device,1,2,3` pass for data, but for their first word. */
 function startsWithName(line: SampleLine, others: readonly SampleLine[]): boolean {
   const [first] = line.cells;
@@ -75,8 +81,10 @@ function fullestNames(lines: readonly SampleLine[], width: number, filled: numbe
     if (line.cells.length < Math.min(width - 1, filled) || line.filled > mostCells || line.count('text') === 0)
       continue;
     const names = Math.min(width, new Set(line.cells.filter((cell) => cell !== '')).size) - Number(isComment(line)) / 2;
-    // Of equals the first wins, being above the units; but of comments the last, being below the prose.
-    if (names > mostNames || (names === mostNames && isComment(line))) [best, mostNames] = [line, names];
+    // Of equals the first wins, being above the units, unless the later is a comment below prose or names the time.
+    const winsTie =
+      isComment(line) || (isTimeName(line.cells[0]) && line.cells[0].length > 3 && !isUnit(line.cells[0]));
+    if (names > mostNames || (names === mostNames && winsTie)) [best, mostNames] = [line, names];
   }
   return best;
 }
@@ -113,6 +121,19 @@ function headerOfValues(lines: readonly SampleLine[], width: number, fields: rea
   return header ? lines.indexOf(header) : -1;
 }
 
+/** The header after an empty line, if all above are export details such as `Serial,12345`, which look like rows. */
+function headerBelowDetails(lines: readonly SampleLine[], width: number): number {
+  const at = lines.findIndex((line, index) => index > 0 && line.followsEmptyLine);
+  const keys = lines.slice(0, at).map(({ cells }) => cells[0]);
+  const isHeader =
+    at > 0 &&
+    width > 1 &&
+    lines[at].count('text') === width &&
+    !lines[at].cells.some((cell) => FAULT.test(cell) || keys.includes(cell));
+  const areDetails = new Set(keys).size === keys.length && keys.every((key) => /^\p{L}\D{2,}$/u.test(key));
+  return isHeader && areDetails && at > Number(lines[0].count('text') === width) ? at : -1;
+}
+
 function withoutHeader(lines: readonly SampleLine[], width: number, options: CsvOptions): TableStart {
   const mayHaveTitle = options.header === undefined;
   const isAbove = (line: SampleLine): boolean =>
@@ -129,9 +150,9 @@ export function findTableStart(lines: readonly SampleLine[], options: CsvOptions
   if (options.header === false) return withoutHeader(lines, width, options);
   const fields = valueFields(lines, width);
   let at = fields.length === 0 ? headerOfText(lines, width, options.names) : headerOfValues(lines, width, fields);
+  if (fields.length > 0) at = Math.max(at, headerBelowDetails(lines, width));
   if (at < 0 && options.header) at = lines.findIndex((line) => line.cells.length === width);
   if (at < 0) return withoutHeader(lines, width, options);
-  const isRule = ({ cells }: SampleLine): boolean => cells.every((cell) => /^[-=]{3,}$/.test(cell));
   let first = at + 1;
   while (first < lines.length && (isRule(lines[first]) || isUnitsLine(lines[first], fields))) first++;
   return { titles: lines.slice(0, at), header: lines[at], units: lines.slice(at + 1, first), rows: lines.slice(first) };

@@ -1,6 +1,7 @@
 import { TsmrError } from '../../common/errors';
 import type { FileStatus } from '../../storage/file-system';
 import { type Head, readHead } from '../source/head';
+import { CR, LF } from '../source/line-number';
 import { lineTooLong, MAX_LINE_BYTES } from '../source/piece-window';
 import { type FoundLayout, findLayout } from './layout';
 import type { CsvOptions } from './options';
@@ -9,6 +10,7 @@ import { type SampleLine, sampleLines } from './sample';
 
 const HEAD_BYTES = 32 * 1024;
 const LATER_HEAD_BYTES = 4 * 1024;
+const AMPLE_HEAD_BYTES = 1024 * 1024;
 const LEAST_ROWS = 4;
 /** This many files that start like an earlier one still add rows to the sample. */
 const SAMPLED_REPEATS = 16;
@@ -71,7 +73,7 @@ export class LayoutFinder {
   }
 
   private repeat(file: FileStatus, head: Head, found: FoundLayout): FileStart {
-    const most = { lines: this.repeats++ < SAMPLED_REPEATS ? 8 : 0, cells: 0 };
+    const most = { lines: this.repeats++ < SAMPLED_REPEATS ? LEAST_ROWS : 0, cells: 0 };
     const rows = most.lines > 0 ? sampleLines(file.path, head, found.firstRow, found.layout, most) : [];
     return { detail: detailOf(head, found), rows, notes: [] };
   }
@@ -81,9 +83,18 @@ function detailOf({ source }: Head, { layout, firstRow }: FoundLayout): CsvDetai
   return { source, layout, firstRow: source.start + firstRow, isAligned: false };
 }
 
-function isSure(found: FoundLayout | undefined, head: Head): boolean {
+function isSure(found: FoundLayout | undefined, { bytes }: Head): boolean {
   if (!found || found.rows.length < LEAST_ROWS) return false;
-  return head.bytes.length >= HEAD_BYTES - 4 || found.rows.length >= 8 * LEAST_ROWS;
+  if (bytes.length >= AMPLE_HEAD_BYTES) return true;
+  // If the head ends in a long line or one that does not fit, the rows so far may still be export details.
+  const tail = bytes.subarray(-bytes.length >> 4);
+  const last = found.rows[found.rows.length - 1];
+  const fits = last.cells.length >= found.layout.leastFields && last.filled <= found.layout.mostFields;
+  return (
+    fits &&
+    (tail.includes(LF) || tail.includes(CR)) &&
+    (bytes.length > HEAD_BYTES / 2 || found.rows.length >= 8 * LEAST_ROWS)
+  );
 }
 
 function refuseUnlessBlank(file: FileStatus, head: Head, { skipLines, quote = '"' }: CsvOptions): undefined {

@@ -9,8 +9,8 @@ import type { Layout } from './plan-types';
 import { type SampleLine, sampleLines, usualWidth } from './sample';
 import { findSeparator } from './separator';
 
-const TO_FIND_SEPARATOR = { lines: 120, cells: 600 };
-const TO_FIND_TYPES = { lines: 200, cells: 4000 };
+const TO_FIND_SEPARATOR = { lines: 200, cells: 150 };
+const TO_FIND_TYPES = { lines: 200, cells: 800 };
 const SEPARATOR_LINE = /^"?sep=(.)"?(?:\r\n?|\n)/i;
 const MOST_HEADINGS = 64;
 

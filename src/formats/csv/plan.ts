@@ -20,7 +20,7 @@ import { survey } from './survey';
 /** Files of one input tend to share their quirks, so only the first few speak of them. */
 const MOST_NOTED_FILES = 3;
 /** A column that has this many values in the sample takes no more from later files. */
-const ENOUGH_VALUES = 400;
+const ENOUGH_VALUES = 250;
 const OFFSET_IN_NAME = /\b(?:GMT|UTC) ?([-+]\d\d?(?::?\d\d)?)/;
 
 /** The columns of all the files, matched by name, in order of first appearance. */

@@ -2,7 +2,7 @@
 
 import type { Block } from './blocks';
 import type { Fault } from './faults';
-import { excerpt, fieldText, isPlaceholder, spelling } from './field-text';
+import { excerpt, fieldText, isPlaceholder, spelling, unpadded } from './field-text';
 import type { CsvDetail } from './plan-types';
 import type { Scanner } from './scanner';
 
@@ -61,7 +61,7 @@ export class RowPicker {
         source.encoding,
       );
     let filled = count;
-    while (filled > 0 && fieldAt(filled - 1).trim() === '') filled--;
+    while (filled > 0 && unpadded(fieldAt(filled - 1)) === '') filled--;
     if (filled === 0) {
       if (count > 1) listener.onFiller('rows with nothing but separators');
       return false;

@@ -2,6 +2,7 @@ import { TsmrError } from '../../common/errors';
 import { formatCount } from '../../common/units';
 import type { Head } from '../source/head';
 import { LF } from '../source/line-number';
+import { afterLineEnd } from '../source/piece-window';
 import { looksLikeTime } from '../time/date-order';
 import { parseClock } from '../time/parse';
 import { fieldText, isPlaceholder, parseBoolean, spelling } from './field-text';
@@ -9,7 +10,8 @@ import { numberSpelling } from './number-text';
 import type { Dialect } from './plan-types';
 import { Scanner } from './scanner';
 
-export const MAX_COLUMNS = 100_000;
+const MAX_COLUMNS = 100_000;
+const LEAST_ALIKE = 8;
 
 /** A `value` is a number, time or boolean: something that a header would hardly hold. */
 export type CellKind = 'missing' | 'value' | 'text';
@@ -33,6 +35,7 @@ export class SampleLine {
     readonly cells: readonly string[],
     /** How many of the cells are quoted in part only, which means that the separator is wrong. */
     readonly brokenQuotes: number,
+    readonly followsEmptyLine: boolean,
   ) {}
 
   get kinds(): readonly CellKind[] {
@@ -66,9 +69,13 @@ export function sampleLines(
     if (head.isWholeFile) input[length++] = LF;
     const lineCount = scanner.scan(length, 0);
     const lines: SampleLine[] = [];
+    const linesOfWidth = new Map<number, number>();
     for (let line = 0, total = 0; line < lineCount && lines.length < most.lines; line++) {
-      if (total > most.cells && lines.length >= 8) break;
       const fieldCount = scanner.fieldCount(line);
+      const alike = linesOfWidth.get(fieldCount) ?? 0;
+      // However wide the rows are, they must outnumber the lines above the table.
+      if (total > most.cells && alike >= LEAST_ALIKE && 2 * alike > lines.length) break;
+      linesOfWidth.set(fieldCount, alike + Number(fieldCount > 1));
       if (fieldCount > MAX_COLUMNS) {
         throw new TsmrError(
           'LIMIT',
@@ -85,8 +92,10 @@ export function sampleLines(
       }
       total += fieldCount;
       if (dialect.separator === ' ' && cells.at(-1) === '') cells.pop();
-      const sampled = new SampleLine(from + scanner.lineStart(line), from + scanner.lineEnd(line), cells, brokenQuotes);
-      if (sampled.filled > 0) lines.push(sampled);
+      const [start, end] = [from + scanner.lineStart(line), from + scanner.lineEnd(line)];
+      const followsEmptyLine = start > afterLineEnd(head.bytes, lines.at(-1)?.end ?? start);
+      if (cells.some((cell) => cell !== ''))
+        lines.push(new SampleLine(start, end, cells, brokenQuotes, followsEmptyLine));
     }
     return lines;
   } finally {

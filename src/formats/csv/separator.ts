@@ -27,7 +27,9 @@ function tableScore(lines: readonly SampleLine[], separator: string): number {
     const numeric = table.filter((line) => 2 * line.count('value') >= width).length;
     const isUnderOneName =
       lines[0].cells.length === 1 && !table.some((line) => [0, width].includes(line.count('value')));
-    if (!hasValues || isUnderOneName || (table.length < lines.length && 2 * numeric < table.length)) return 0;
+    const isPlainTable =
+      lines.at(-table.length) === table[0] && (table[0] === lines[0] || table[0].count('text') === width);
+    if (!hasValues || isUnderOneName || (!isPlainTable && 2 * numeric < table.length)) return 0;
   } else if (!isMost && !(hasValues && table.length > 1) && lines[0].cells.length === 1) {
     return 0;
   }

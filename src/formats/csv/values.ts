@@ -86,5 +86,5 @@ export function badValue(text: string, { column, style, times }: FieldRules, off
 /** Whether a bad value could be the start of a good one. */
 export function mayBeCutShort(text: string, { type }: ColumnPlan): boolean {
   if (type === 'boolean') return ['true', 'false'].some((word) => word.startsWith(text.toLowerCase()));
-  return type === 'time' ? /^\d/.test(text) : /^[-+]?[\d.,]*(e[-+]?)?$/i.test(text);
+  return type === 'time' ? /^\d/.test(text) && !looksLikeTime(text) : /^[-+]?[\d.,]*(e[-+]?)?$/i.test(text);
 }
