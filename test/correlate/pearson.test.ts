@@ -55,8 +55,10 @@ describe("Pearson's r", () => {
 
   it('takes readings of any size up to its limit, and refuses those past it', async () => {
     const scaled = (factor) => [1, 2, 4, 8].map((value) => value * factor);
-    for (const y of [scaled(1e100), scaled(1e-100)]) expectPairs(await find({ x: scaled(1e100), y }), [{ a: 'x', b: 'y', r: 1 }]);
-    for (const y of [scaled(1e200), scaled(1e-200)]) await expect(find({ x: scaled(1), y })).rejects.toThrow(/'y'.*Rescale/);
+    for (const y of [scaled(1e100), scaled(1e-100)])
+      expectPairs(await find({ x: scaled(1e100), y }), [{ a: 'x', b: 'y', r: 1 }]);
+    for (const y of [scaled(1e200), scaled(1e-200)])
+      await expect(find({ x: scaled(1), y })).rejects.toThrow(/'y'.*Rescale/);
   });
 
   it('loses no digits to a huge reading in a gap of the other signal', async () => {

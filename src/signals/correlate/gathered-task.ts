@@ -41,7 +41,11 @@ export function prepare(given: Series, reference: string | undefined): Prepared 
     (signal) => !isVarying.has(signal) && countPresent(values[signal]) >= MIN_PAIRS,
   );
   const step = reportedSpan(series.step, series);
-  return { series, varying, outcomeOf: ({ hits, tests, unmatched }) => ({ hits, tests, unmatched, group, names, flat, step }) };
+  return {
+    series,
+    varying,
+    outcomeOf: ({ hits, tests, unmatched }) => ({ hits, tests, unmatched, group, names, flat, step }),
+  };
 }
 
 /** The analysis of one device, in a reducer. */

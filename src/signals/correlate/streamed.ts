@@ -87,9 +87,7 @@ export async function streamed(
     merge(parts, 'moments');
     const moments = accumulator.summary(merged);
     const { hits, tests, unmatched } = tallyOf(moments, threshold);
-    const flat = signals.filter(
-      (signal) => moments.count(signal) >= MIN_PAIRS && moments.isFlat(signal),
-    );
+    const flat = signals.filter((signal) => moments.count(signal) >= MIN_PAIRS && moments.isFlat(signal));
     groups.push({ hits, tests, unmatched, group: key, flat });
     if (hits.length === 0) continue;
     merge(parts, 'sketch');

@@ -57,7 +57,9 @@ export class Summary {
         const squaresB = this.field(record, SQUARES + 1);
         // One root of the product keeps a perfect line at exactly 1, but may leave the range of a double.
         const scale = Math.sqrt(squaresA * squaresB);
-        const r = this.field(record, PRODUCT) / (scale > 1e-150 && scale < 1e150 ? scale : Math.sqrt(squaresA) * Math.sqrt(squaresB));
+        const r =
+          this.field(record, PRODUCT) /
+          (scale > 1e-150 && scale < 1e150 ? scale : Math.sqrt(squaresA) * Math.sqrt(squaresB));
         const defined = n >= MIN_PAIRS && squaresA > 0 && squaresB > 0;
         visit(a, b, defined ? Math.max(-1, Math.min(1, r)) : NaN, n);
       }

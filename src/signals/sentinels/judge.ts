@@ -43,7 +43,7 @@ function outliersAtStart(levels: readonly Level[]): Outlier[] {
     // Whatever lies beyond an outlier is one too.
     if (!(own <= distance) || distance === 0) [distance, inner] = [own, next];
     const { value, count } = levels[index];
- outliers.push({ value, count, inner, distance, isAlone: index === 0 && inner === next });
+    outliers.push({ value, count, inner, distance, isAlone: index === 0 && inner === next });
   }
   return outliers;
 }
@@ -71,10 +71,13 @@ export function findSuspects(levels: readonly (readonly Level[])[], known: reado
     })),
   );
   // A logger has one code for all its channels, so what is plain in one signal needs less of a gap in the others.
-  const codes = new Set([...known, ...judged.filter(({ verdict }) => verdict === 'code').map(({ outlier }) => outlier.value)]);
+  const codes = new Set([
+    ...known,
+    ...judged.filter(({ verdict }) => verdict === 'code').map(({ outlier }) => outlier.value),
+  ]);
   const suspects = new Map<string, Suspect>();
   for (const { signal, outlier, verdict: own } of judged) {
- const { value, count, distance } = outlier;
+    const { value, count, distance } = outlier;
     const verdict = codes.has(value) && distance > SLIGHT ? 'code' : own;
     if (verdict) suspects.set(`${signal} ${value}`, { signal, value, count, verdict });
   }
