@@ -68,7 +68,7 @@ def join_duckdb(job):
         return {"rows": rows, "total": total}
 
     def run():
-        sides = f"{table(job['readings'], 'value')} JOIN {table(job['devices'], 'gain')} USING (id)"
+        sides = f"{table(job['readings'], 'value')} a JOIN {table(job['devices'], 'gain')} b USING (id)"
         connection.execute(f"CREATE OR REPLACE TABLE joined AS SELECT * FROM {sides}")
         return answer
 

@@ -90,8 +90,8 @@ function mapredSite(ports: Ports, classPath: string, install: HadoopInstall): Pr
     'mapreduce.framework.name': 'yarn',
     'mapreduce.application.classpath': classPath,
     'mapreduce.shuffle.port': ports.shuffle,
-    // There is no history server for a client to turn to.
-    'mapreduce.jobhistory.address': '',
+    // There is no history server. Hadoop ignores an empty value, but not one that expands to nothing.
+    'mapreduce.jobhistory.address': `\${env.TSMR_NEVER_SET:-}`,
     'mapreduce.map.memory.mb': CONTAINER_MB,
     'mapreduce.reduce.memory.mb': CONTAINER_MB,
     'mapreduce.map.java.opts': options,

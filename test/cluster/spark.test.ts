@@ -1,4 +1,4 @@
-import { cor, fromDfs, generateLogs, keyval, mapreduce, spark } from 'tsmr';
+import { cor, fromDfs, generateLogs, keyval, mapreduce, spark, text } from 'tsmr';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { runScript } from '../storage/support';
 import { backendSuite, watchProgress } from './conformance';
@@ -54,6 +54,7 @@ describe('Spark', () => {
     });
     const out = await mapreduce(input, slowMap, (key, lines) => keyval(key, lines.join()), {
       backend,
+      inputFormat: text(),
       splitSize: 6000,
       reducers: 2,
     });

@@ -6,6 +6,7 @@ import { type Launch, Launched, tellingLines } from '../remote/launch';
 import type { HadoopOptions } from './hadoop';
 
 const JOB_CLIENT = 'org.apache.hadoop.mapred.JobClient';
+const YARN_CLIENT = 'org.apache.hadoop.yarn.client.cli.ApplicationCLI';
 const KEPT_FAILURES = 8;
 
 function commandOf(options: HadoopOptions): string {
@@ -41,9 +42,16 @@ function runAfterOurDeath(command: string[]): ChildProcess {
   });
 }
 
-async function killJob(options: HadoopOptions, jobId: string, args: string[]): Promise<void> {
-  const killer = runHadoop(options, args);
-  if ((await killer.ended) || killer.lastWords.includes('Could not find job')) return;
+const applicationOf = (jobId: string): string => jobId.replace('job', 'application');
+
+const killArgs = (generic: string[], jobId: string): string[] => [JOB_CLIENT, ...generic, '-kill', jobId];
+
+/** MapReduce's own kill cleans up after the job, but needs a history server if the job has just ended. YARN's does not. */
+async function killJob(options: HadoopOptions, generic: string[], jobId: string): Promise<void> {
+  const gentle = runHadoop(options, killArgs(generic, jobId));
+  if ((await gentle.ended) || gentle.lastWords.includes('Could not find job')) return;
+  const killer = runHadoop(options, [YARN_CLIENT, ...generic, 'application', '-kill', applicationOf(jobId)]);
+  if (await killer.ended) return;
   const advice = `It may still be running: stop it with \`mapred job -kill ${jobId}\`.`;
   throw new TsmrError('CLUSTER', `Hadoop did not stop the job. ${advice} It said:\n${killer.lastWords}`);
 }
@@ -61,11 +69,10 @@ export async function runJob(
   let jobId: string | undefined;
   let hasEnded = false;
   let guard: ChildProcess | undefined;
-  const killArgs = (id: string): string[] => [JOB_CLIENT, ...generic, '-kill', id];
   const failures = new Set<string>();
   const client = runHadoop(options, args, (line) => {
     jobId ??= /(?:Submitting tokens for|Running) job: (job_\w+)/.exec(line)?.[1];
-    if (jobId) guard ??= runAfterOurDeath([commandOf(options), ...killArgs(jobId)]);
+    if (jobId) guard ??= runAfterOurDeath([commandOf(options), ...killArgs(generic, jobId)]);
     hasEnded ||= /Job job_\w+ (completed successfully|failed with state)/.test(line);
     const [failure] = tellingLines(line.replace(/^.* INFO .*?(?=Job job_\w+ failed)/, ''));
     const isTelling = failure && /^(Error: |Caused by: |Job job_|\[.*\]Container )/.test(failure);
@@ -77,12 +84,12 @@ export async function runJob(
   try {
     if (succeeded) return null;
     // A job outlives its client.
-    if (jobId && !hasEnded) await killJob(options, jobId, killArgs(jobId));
+    if (jobId && !hasEnded) await killJob(options, generic, jobId);
   } finally {
     guard?.kill();
   }
   if (!jobId || !hasEnded) return `It said:\n${client.lastWords}`;
 
-  const logs = `\`yarn logs -applicationId ${jobId.replace('job', 'application')}\` shows the tasks' logs.`;
+  const logs = `\`yarn logs -applicationId ${applicationOf(jobId)}\` shows the tasks' logs.`;
   return `${logs} It said:\n${[...failures].join('\n')}`;
 }

@@ -55,10 +55,8 @@ export class Ledger {
     const { signal, splits } = this.job;
     signal.throwIfAborted();
     if (this.failure) throw this.failure;
-    if (trouble !== null) throw clusterFailure(cluster, trouble);
-    if (this.first < this.results.length) {
-      throw new TsmrError('CLUSTER', `${cluster} finished the job, but a task's result never came. Run it again.`);
-    }
+    // With every result at hand the job is done, even if its client then lost touch with the cluster.
+    if (this.first < this.results.length) throw clusterFailure(cluster, trouble ?? "A task's result never came.");
     const results = this.results as TaskSuccess[];
     return { maps: results.slice(0, splits.length), reduces: results.slice(splits.length) };
   }
