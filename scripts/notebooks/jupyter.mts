@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,8 +11,17 @@ import type { Notebook } from './notebook.mts';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
 
-export const jupyterClient = (): PythonEnvironment =>
-  pythonEnvironment(cachePath('python', 'jupyter-client'), ['nbclient']);
+/** Test files start side by side, so each sets up a draft of its own and the first to finish is kept. */
+export function jupyterClient(): PythonEnvironment {
+  const [folder, requirements] = [cachePath('python', 'jupyter-client'), ['nbclient']];
+  if (!existsSync(folder)) {
+    const draft = `${folder}.${process.pid}.draft`;
+    pythonEnvironment(draft, requirements);
+    if (!existsSync(folder)) renameSync(draft, folder);
+    rmSync(draft, { recursive: true, force: true });
+  }
+  return pythonEnvironment(folder, requirements);
+}
 
 /** A working folder that is empty, and an environment with the kernel and a private store, all inside `root`. */
 export function sandbox(root: string): { cwd: string; env: NodeJS.ProcessEnv } {
