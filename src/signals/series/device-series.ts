@@ -20,14 +20,6 @@ export function deviceName(device: Cell): string {
   return isPlainObject(device) ? Object.values(device).join('/') : String(device);
 }
 
-function finite(x: Float64Array, note: (text: string) => void): Float64Array {
-  let infinities = 0;
-  for (let i = 0; i < x.length; i++) infinities += Math.abs(x[i]) === Infinity ? 1 : 0;
-  if (infinities === 0) return x;
-  note('Infinite readings were taken for missing ones.');
-  return x.map((value) => (Number.isFinite(value) ? value : NaN));
-}
-
 /** A track for each file. A signal is named after its file unless its column's name tells it apart. */
 function tracksByFile(readings: Frame, whole: Track, signals: readonly string[]): NamedTracks {
   const labels = readings.col('file');
@@ -58,7 +50,7 @@ export function seriesOf(
 ): Series {
   const whole = {
     time: roles.time.length > 0 ? readings.col('time').numbers() : new Float64Array(rowNumbers(readings.numRows)),
-    values: roles.signals.map((_, signal) => watch.clean(signal, finite(readings.vectors[signal].numbers(), note))),
+    values: roles.signals.map((_, signal) => watch.clean(signal, readings.vectors[signal].numbers())),
   };
   const { names, tracks } =
     roles.files === 'signals'
