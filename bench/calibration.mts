@@ -4,39 +4,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { type FleetTruth, Frame, findCorrelations, findPeriodic, generateLogs, type Row } from 'tsmr';
-import { drift, type Random, randomStream, wander } from '#dist/data-gen/random';
+import { type FleetTruth, Frame, findCorrelations, findPeriodic, generateLogs } from 'tsmr';
+import { randomStream } from '#dist/data-gen/random';
 import { parseNumber } from '#dist/src/cli/flag-values';
+import { printHeading, printRow, significantRows, UNRELATED } from './harness/calibration.mts';
 
 const SIGNALS = 100;
 const SAMPLES = 4000;
 const MAX_LAG = 24;
 const MOST_FALSE_ALARMS = 0.05;
 const LEAST_FOUND = 0.95;
-
-const UNRELATED: Record<string, (random: Random) => () => number> = {
-  'White noise': (random) => random.normal,
-  'AR(0.95)': (random) => wander(random, 0.95),
-  'Random walks': (random) => drift(random, 1),
-  'Noisy random walks': (random) => {
-    const walk = drift(random, 1);
-    return () => walk() + 5 * random.normal();
-  },
-};
-
-function printRow(...cells: (string | number)[]): void {
-  console.log(`| ${cells.join(' | ')} |`);
-}
-
-function printHeading(...cells: string[]): void {
-  console.log();
-  printRow(...cells);
-  printRow(...cells.map((_, column) => (column === 0 ? '---' : '---:')));
-}
-
-function significantRows(found: Frame): Row[] {
-  return found.toObjects().filter(({ significant }) => significant);
-}
 
 async function falseAlarms(seeds: number): Promise<void> {
   printHeading(

@@ -94,6 +94,13 @@ describe('signals', () => {
     expect(await signalsOf(Frame.from({ [name]: walk(random, ROWS), x: noise() }))).toEqual([name, 'x']);
   });
 
+  it('do not include numbers with a unit, which is noted', async () => {
+    const found = await findCorrelations(
+      Frame.from({ x: noise(), y: noise(), force: counter.map((n) => `${n}.5 kN`) }),
+    );
+    expect(found.notes.join()).toMatch(/Text is no signal.*'force'/);
+  });
+
   it('leave out what is excluded, and a column that is empty until some text', async () => {
     const rows = 60_000;
     const event = series(rows, (row) => (row === 40_000 ? 'Logged' : null));

@@ -1,14 +1,14 @@
 import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
-import type { Frame } from '../../frame/frame';
+import { Frame } from '../../frame/frame';
 import { groupRows } from '../../frame/group';
 import type { Input } from '../../mapreduce/input';
 import type { JobOptions } from '../../mapreduce/job-options';
 import { describeInput, type PlannedInput } from '../../mapreduce/planned-input';
-import { countPresent } from '../gaps';
 import { ID_NAME, plainName } from './column-names';
 import { findDeviceColumn } from './device-column';
-import { type FileNaming, fileLabel, fileNaming } from './file-labels';
+import type { FileNaming } from './file-labels';
+import { fileRoles } from './file-roles';
 import { listNames } from './list-names';
 import { isWhole } from './sample-evidence';
 import { checkTimeColumns, findClock, findNumericTimes } from './time-columns';
@@ -89,49 +89,28 @@ function clockOf(sample: Frame, timeIsOptional: boolean, notes: string[]): strin
   }
 }
 
-/** Whether two of the files have no signal in common, or the files have only one. */
-async function isFilePerSignal(input: PlannedInput, numeric: readonly string[], other: number): Promise<boolean> {
-  if (numeric.length === 1) return true;
-  const heads = [await input.head(SAMPLE.leastRows, 0), await input.head(SAMPLE.leastRows, other)];
-  const [first, second] = heads.map((head) =>
-    numeric.filter(
-      (name) =>
-        head.columns.includes(name) && head.col(name).type === 'number' && countPresent(head.col(name).numbers()) > 0,
-    ),
-  );
-  return first.length > 0 && second.length > 0 && !first.some((name) => second.includes(name));
-}
-
-async function fileRoles(
-  input: PlannedInput,
-  { by, across }: RoleRequest,
-  found: { byFile: boolean; hasDevices: boolean; isTimed: boolean; numeric: readonly string[] },
-  notes: string[],
-): Promise<Pick<Roles, 'files' | 'naming'>> {
-  const paths = input.files.map(({ path }) => path);
-  const naming = fileNaming(paths, found.byFile);
-  if (found.byFile) return { files: 'devices', naming };
-  const firstLabel = fileLabel(paths[0] ?? '', naming);
-  const other = paths.findIndex((path) => fileLabel(path, naming) !== firstLabel);
-  const mayBeDevices = by === undefined && !found.hasDevices;
-  if (other < 0) {
-    if (mayBeDevices && paths.length > 1)
-      notes.push("The files were read as parts of one log. `by: 'file'` makes each a device.");
-    return { files: 'pooled', naming };
-  }
-  // Files that each hold one device's single signal are not signals of one device.
-  const mayBeSignals = across === undefined && found.isTimed && !(found.hasDevices && found.numeric.length === 1);
-  if (mayBeSignals && (await isFilePerSignal(input, found.numeric, other))) {
-    notes.push("The files hold different signals, which were paired by time. `by: 'file'` makes each a device.");
-    return { files: 'signals', naming };
-  }
-  if (mayBeDevices) notes.push('No column names the device, so the file names do. `by: null` pools all rows.');
-  return { files: mayBeDevices ? 'devices' : 'pooled', naming };
+/** A reader keeps a column such as `21.5 kPa` as text, and the user would wonder why it is in no finding. */
+function numbersAsText(sample: Frame, names: readonly string[]): string[] {
+  const isNumberLike = (cell: unknown): boolean => /^\W?[-+]?\d[\d.,]*(\s?[^\d\s]{1,6})?$/.test(String(cell));
+  const suspects = names.filter((name) => {
+    const cells = sample.col(name).type === 'text' || sample.col(name).type === 'any' ? sample.col(name).toArray() : [];
+    return cells.filter(isNumberLike).length > cells.length / 2;
+  });
+  if (suspects.length === 0) return [];
+  return [
+    `Text is no signal, even where it is mostly numbers: ${listNames(suspects)}. The \`types\` and \`missing\` options can make it one.`,
+  ];
 }
 
 async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<Roles> {
   const width = input.empty.toFrame().columns.length;
   const sample = await input.head(Math.max(SAMPLE.leastRows, Math.min(SAMPLE.rows, Math.floor(SAMPLE.cells / width))));
+  if (sample.numRows === 0 && !(input.empty.valueItems instanceof Frame && width > 0)) {
+    throw new TsmrError(
+      'BAD_DATA',
+      `There is nothing to analyse: ${input.files[0]?.path ?? 'the input'} has no rows and no columns.`,
+    );
+  }
   const notes: string[] = [];
   const byFile = request.by === 'file' && !sample.columns.includes('file') && input.files.length > 0;
   const givenBy = byFile ? [] : nameList('by', request.by);
@@ -179,6 +158,8 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
   if (!columns && passedOver.length > 0) {
     notes.push(`Times, row counters and ids are not signals: ${listNames(passedOver)}. \`columns\` can ask for them.`);
   }
+  const unused = (name: string): boolean => !taken.has(name) && !excluded.has(name) && name !== device;
+  if (!columns) notes.push(...numbersAsText(sample, sample.columns.filter(unused)));
   return {
     by,
     files,
