@@ -161,3 +161,19 @@ describe.each([
     expect(notes.join()).toMatch(/'serial' has integers too long/);
   });
 });
+
+test("Parquet's structs, decimals, dates, clocks and maps, as DuckDB writes them", async () => {
+  const { pairs } = await load(join(projectRoot, 'test/fixtures/formats/nested.parquet'));
+  expect(pairs.map(([, row]) => row)).toEqual([
+    {
+      'gps.lat': 59.5,
+      'gps.fix.mode': '3d',
+      'gps.fix.at': new Date('2024-03-01'),
+      serial: '12345678901234567890123',
+      price: 1.25,
+      clock: 3630,
+      counts: { a: 1 },
+    },
+    { 'gps.lat': null, 'gps.fix.mode': null, 'gps.fix.at': null, serial: '-5', price: null, clock: null, counts: null },
+  ]);
+});

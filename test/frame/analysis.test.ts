@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import fc from 'fast-check';
 import { Column, Frame } from 'tsmr';
 import { describe, expect, test } from 'vitest';
 // Computed by pandas, in make.py beside it.
@@ -94,6 +95,15 @@ describe('Frame', () => {
     expect(frame.head(0).groupby('id').median().shape).toEqual([0, 2]);
   });
 
+  test('looks many rows up in a short table', () => {
+    const many = Frame.concat(Array(20).fill(frame));
+    const floors = (table, how) => many.merge(table, { how }).col('floor').head(3).toArray();
+    expect(floors({ id: ['a', 'b'], floor: [1, 2] }, 'inner')).toEqual([2, 1, 2]);
+    expect(floors({ id: ['b'], floor: [2] }, 'left')).toEqual([2, null, 2]);
+    expect(floors({ id: ['b'], floor: [2] }, 'inner')).toEqual([2, 2, 2]);
+    expect(floors({ id: ['b', 'b'], floor: [2, 3] }, 'left')).toEqual([2, 3, null]);
+  });
+
   test('samples distinct rows, the same for one seed and evenly over seeds', () => {
     const rows = Frame.from({ n: [0, 1, 2, 3, 4] });
     const picks = (seed, count) => rows.sample(count, { seed }).col('n').toArray();
@@ -123,6 +133,20 @@ describe('Frame', () => {
 });
 
 describe('Column', () => {
+  test('finds the quantiles that sorting finds, among ties, gaps and outliers', () => {
+    const few = fc.array(fc.oneof(fc.double(), fc.integer({ min: 0, max: 5 })), { minLength: 1 });
+    const agrees = (odd, noise, rank) => {
+      const values = Array.from({ length: 1500 }, (_, at) => odd[at % odd.length] + noise * Math.sin(at));
+      const sorted = Float64Array.from(values.filter((value) => !Number.isNaN(value)))
+        .sort()
+        .subarray(0, 1025);
+      const column = Column.from([...values.filter(Number.isNaN), ...sorted.toReversed()]);
+      fc.pre(sorted.length === 1025);
+      return column.quantile(rank / 1024) === sorted[rank];
+    };
+    fc.assert(fc.property(few, fc.constantFrom(0, 1), fc.nat(1024), agrees), { seed: 1 });
+  });
+
   test('has no spread when flat, and no summary when empty', () => {
     const flat = Column.from(Array(254).fill(0.3));
     expect(flat.std()).toBe(0);

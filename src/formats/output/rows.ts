@@ -16,53 +16,49 @@ export interface Style {
   other(value: unknown): string;
 }
 
-/** A column's cells: row `r` is string `codes[r] + 1` of the list, whose first is the missing one. */
+/** A column's cells. Row `r` is string `codes[r] + 1` of the list, whose first is the missing one, or `numbers[r]`. */
 interface Cells {
   readonly list: Utf8List;
   readonly codes: Int32Array;
+  readonly numbers: Float64Array | null;
+  readonly isTime: boolean;
 }
 
-function digitCells(values: Float64Array, isTime: boolean, style: Style): Cells {
-  const quote = isTime ? style.timeQuote : style.numberQuote;
-  const mark = style.decimalMark.charCodeAt(0);
-  const bytes = Buffer.allocUnsafe(Buffer.byteLength(style.missing) + values.length * LONGEST_DIGITS);
-  const offsets = new Int32Array(values.length + 2);
-  const codes = new Int32Array(values.length);
-  let at = bytes.write(style.missing);
-  offsets[1] = at;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    codes[row] = Number.isNaN(value) ? -1 : row;
-    if (Number.isFinite(value)) {
-      if (quote) at = putAscii(quote, bytes, at);
-      at = isTime ? putTime(value, bytes, at) : putNumber(value, mark, bytes, at);
-      if (quote) at = putAscii(quote, bytes, at);
-    } else if (!Number.isNaN(value)) at = putAscii(value < 0 ? `-${style.infinity}` : style.infinity, bytes, at);
-    offsets[row + 2] = at;
-  }
-  return { list: { bytes, offsets }, codes };
-}
+const NO_CODES = new Int32Array(0);
+/** The room set aside for numbers is several times what they take, so it is reused. */
+const SCRATCH = Buffer.allocUnsafeSlow(8 << 20);
 
 function cellsOf({ data }: Column, style: Style): Cells {
-  if (data.type === 'boolean')
-    return { list: toUtf8([style.missing, 'false', 'true']), codes: new Int32Array(data.values) };
+  const listed = (strings: readonly string[], codes: Int32Array, numbers: Float64Array | null = null): Cells => ({
+    list: toUtf8([style.missing].concat(strings)),
+    codes,
+    numbers,
+    isTime: data.type === 'time',
+  });
+  if (data.type === 'boolean') return listed(['false', 'true'], new Int32Array(data.values));
   if (data.type === 'text') {
     const { values, dictionary } = compactText(data);
-    return { list: toUtf8([style.missing, ...dictionary.map((text) => style.text(text))]), codes: values };
+    return listed(
+      dictionary.map((text) => style.text(text)),
+      values,
+    );
   }
-  if (data.type !== 'any') return digitCells(data.values, data.type === 'time', style);
+  if (data.type !== 'any') return listed([style.infinity, `-${style.infinity}`], NO_CODES, data.values);
   const spelled = data.values.map((value) => (value === null ? '' : style.other(value)));
-  return {
-    list: toUtf8([style.missing, ...spelled]),
-    codes: Int32Array.from(data.values, (value, row) => (value === null ? -1 : row)),
-  };
+  return listed(
+    spelled,
+    Int32Array.from(data.values, (value, row) => (value === null ? -1 : row)),
+  );
 }
 
-function spelledBytes({ list: { offsets }, codes }: Cells): number {
-  let bytes = 0;
+function mostBytes({ list: { offsets }, codes, numbers }: Cells): number {
+  let bytes = (numbers?.length ?? 0) * Math.max(LONGEST_DIGITS, offsets[1]);
   for (let row = 0; row < codes.length; row++) bytes += offsets[codes[row] + 2] - offsets[codes[row] + 1];
   return bytes;
 }
+
+const isMissing = ({ codes, numbers }: Cells, row: number): boolean =>
+  numbers ? Number.isNaN(numbers[row]) : codes[row] < 0;
 
 /**
  * Rows as UTF-8. `gaps` is what stands before each cell, and last what ends a row.
@@ -77,21 +73,29 @@ export function spellRows(
 ): Buffer {
   const cells = columns.map((column) => cellsOf(column, style));
   const between = toUtf8([...gaps, blank]);
-  const bytes = Buffer.allocUnsafe(
-    cells.reduce((total, each) => total + spelledBytes(each), length * between.bytes.length),
-  );
+  const mark = style.decimalMark.charCodeAt(0);
+  const { timeQuote, numberQuote } = style;
+  const size = cells.reduce((total, each) => total + mostBytes(each), length * between.bytes.length);
+  const bytes = size <= SCRATCH.length ? SCRATCH : Buffer.allocUnsafe(size);
   let at = 0;
   for (let row = 0; row < length; row++) {
-    let filled = 0;
-    while (blank && filled < cells.length && cells[filled].codes[row] < 0) filled++;
-    if (filled === cells.length) at = copyString(between, gaps.length, bytes, at);
+    let blanks = 0;
+    while (blanks < cells.length && isMissing(cells[blanks], row)) blanks++;
+    if (blanks === cells.length) at = copyString(between, gaps.length, bytes, at);
     for (let index = 0; index < cells.length; index++) {
+      const { list, codes, numbers, isTime } = cells[index];
       at = copyString(between, index, bytes, at);
-      at = copyString(cells[index].list, cells[index].codes[row] + 1, bytes, at);
+      const value = numbers === null ? Number.NaN : numbers[row];
+      if (Number.isFinite(value)) {
+        const quote = isTime ? timeQuote : numberQuote;
+        if (quote !== '') at = putAscii(quote, bytes, at);
+        at = isTime ? putTime(value, bytes, at) : putNumber(value, mark, bytes, at);
+        if (quote !== '') at = putAscii(quote, bytes, at);
+      } else at = copyString(list, numbers === null ? codes[row] + 1 : value > 0 ? 1 : value < 0 ? 2 : 0, bytes, at);
     }
     at = copyString(between, cells.length, bytes, at);
   }
-  return bytes.subarray(0, at);
+  return Buffer.from(bytes.subarray(0, at));
 }
 
 export const separatedBy = (separator: string, columns: number): string[] =>

@@ -10,7 +10,7 @@ import { mapFiles, readRange } from '../bytes';
 import { type FormatReader, type Piece, Replan } from '../format';
 import { conform, longIntegerNote, type TableSchema, unite } from '../table-schema';
 import { canBeLong, type Field, fieldsOf } from './fields';
-import { type ColumnChunk, chunksOf, dataOf, pagesOf, type RowGroup } from './row-group';
+import { type ColumnChunk, chunksOf, decodeField, type RowGroup } from './row-group';
 
 const { parquetMetadata, parquetSchema } = require('hyparquet/src/metadata.js');
 
@@ -121,7 +121,7 @@ export const parquetReader: FormatReader<object, Shared, Detail> = {
         context.advance(bytes.length);
         const decode = (field: Field): ColumnData => {
           try {
-            return dataOf(pagesOf(bytes, group, root, field), group.rows, field);
+            return decodeField(bytes, group, root, field);
           } catch (error) {
             throw unreadable(file, error);
           }

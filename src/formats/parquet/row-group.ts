@@ -1,5 +1,13 @@
 import type { CompressionCodec, Compressors, SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
-import { type ColumnData, type ColumnType, missingData, textData } from '../../frame/column-data';
+import {
+  type ColumnData,
+  type ColumnType,
+  DictionaryBuilder,
+  MISSING_CODE,
+  missingData,
+  textData,
+} from '../../frame/column-data';
+import { asBuffer } from '../bytes';
 import { fromInt64, ticksToTime } from '../int64';
 import { plainValue } from '../plain-value';
 import { type Field, isWideDecimal, ticksPerSecond } from './fields';
@@ -49,8 +57,13 @@ export const chunksOf = ({ chunks }: RowGroup, { path }: SchemaTree): ColumnChun
   chunks.filter((chunk) => path.every((name, depth) => chunk.path[depth] === name));
 
 /** The field's values as the library decodes them, page by page. */
-export function pagesOf(bytes: Buffer, group: RowGroup, root: SchemaTree, { node, type }: Field): ArrayLike<unknown>[] {
-  const parsers = type === 'time' ? TIMES_AS_NUMBERS : DEFAULT_PARSERS;
+function pagesOf(
+  bytes: Buffer,
+  group: RowGroup,
+  root: SchemaTree,
+  { node, type }: Field,
+  parsers: object,
+): ArrayLike<unknown>[] {
   const isWide = type !== 'any' && isWideDecimal(node.element);
   const leaves = chunksOf(group, node).map(({ path, start, end, codec }) => {
     const schemaPath: SchemaTree[] = getTreePath(root, path);
@@ -83,18 +96,30 @@ export function pagesOf(bytes: Buffer, group: RowGroup, root: SchemaTree, { node
   return isWide ? pages.map((page) => Array.from(page, wholeDecimal)) : pages;
 }
 
-export function dataOf(pages: ArrayLike<unknown>[], rows: number, field: Field): ColumnData {
-  const type = field.type as ColumnType;
-  if (type === 'text' || type === 'any') {
-    const cells = ([] as unknown[]).concat(...pages.map((page) => (Array.isArray(page) ? page : Array.from(page))));
-    if (type === 'any') return { type, values: cells.map(plainValue) };
-    return textData(
-      field.node.element.type === 'BYTE_ARRAY' && !field.node.element.precision
-        ? cells
-        : cells.map((cell) => cell?.toString()),
-    );
+/** The library decodes each entry of a page dictionary once, so strings become codes there and not row by row. */
+function stringsOf(bytes: Buffer, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
+  const builder = new DictionaryBuilder();
+  const stringFromBytes = (stored: Uint8Array): number => builder.codeOf(asBuffer(stored).toString());
+  const values = new Int32Array(group.rows);
+  let at = 0;
+  for (const page of pagesOf(bytes, group, root, field, { ...DEFAULT_PARSERS, stringFromBytes })) {
+    for (let row = 0; row < page.length; row++) values[at++] = (page[row] as number | null) ?? MISSING_CODE;
   }
-  const data = missingData(type, rows);
+  return { type: 'text', values, dictionary: builder.dictionary };
+}
+
+/** One field of a row group, whose stored bytes are given. */
+export function decodeField(bytes: Buffer, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
+  const type = field.type as ColumnType;
+  const { element } = field.node;
+  if (type === 'text' && element.type === 'BYTE_ARRAY' && !isWideDecimal(element))
+    return stringsOf(bytes, group, root, field);
+  const pages = pagesOf(bytes, group, root, field, type === 'time' ? TIMES_AS_NUMBERS : DEFAULT_PARSERS);
+  if (type === 'text' || type === 'any') {
+    const cells = pages.flatMap((page) => Array.from(page));
+    return type === 'any' ? { type, values: cells.map(plainValue) } : textData(cells.map((cell) => cell?.toString()));
+  }
+  const data = missingData(type, group.rows);
   const values = data.values as Float64Array;
   let at = 0;
   for (const page of pages) {

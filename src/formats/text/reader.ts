@@ -6,6 +6,9 @@ import { readLines } from '../source/lines';
 import { type LinePiece, linesIn, planLines } from './lines';
 import type { TextOptions } from './options';
 
+/** V8 gives a string of more than 128 KB pages of its own, which costs more than reading it. */
+const BLOCK_BYTES = 120 << 10;
+
 const patterned = (): typeof import('./patterned') => require('./patterned');
 
 /** What is shared is `null` for plain lines. */
@@ -21,7 +24,7 @@ export const textReader: FormatReader<TextOptions, CsvShared | null, LinePiece['
   async *read(piece, shared, context) {
     if (shared) return yield* patterned().readPatterned(piece, shared, context);
     const { source } = piece.detail;
-    for await (const { bytes } of readLines(piece, source, { context })) {
+    for await (const { bytes } of readLines(piece, source, { context, blockSize: BLOCK_BYTES })) {
       yield KeyVal.of(null, Column.ofStrings(linesIn(bytes, source.encoding)));
     }
   },

@@ -6,7 +6,8 @@ import { type Arrangement, arrangeByGroup, groupRows } from '../group';
 import { sortOrder } from '../order';
 import { NO_ROW } from '../select-rows';
 import { presentRows } from './missing';
-import { extremeOf, quantilesOf, varianceFrom } from './statistics';
+import { quantilesOf } from './quantiles';
+import { extremeOf, varianceFrom } from './statistics';
 
 /** `count` is of the values that are not missing and `size` of all rows. `std` and `var` divide by n - 1. */
 export type AggregateName =

@@ -1,6 +1,7 @@
 import { Column } from '../column';
 import { Frame } from '../frame';
-import { extremeOf, quantilesOf, sumAndCount, varianceOf } from './statistics';
+import { quantilesOf } from './quantiles';
+import { extremeOf, sumAndCount, varianceOf } from './statistics';
 
 const OF_NUMBERS = ['count', 'missing', 'mean', 'std', 'min', '25%', '50%', '75%', 'max'];
 const OF_OTHERS = ['count', 'missing', 'unique', 'top', 'freq'];

@@ -6,5 +6,6 @@ export * from './elementwise';
 export * from './grouped-frame';
 export * from './merge';
 export * from './missing';
+export * from './quantiles';
 export * from './row-choice';
 export * from './statistics';

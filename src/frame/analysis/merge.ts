@@ -4,7 +4,9 @@ import type { Column } from '../column';
 import { isAllMissing } from '../column-data';
 import { concatColumns } from '../concat';
 import { Frame } from '../frame';
-import { type Outer, pairRows, type RowPairs } from '../join';
+import { groupRows } from '../group';
+import { type Outer, pairRows } from '../join';
+import { NO_ROW } from '../select-rows';
 import { frameOf } from './columns';
 
 export interface MergeOptions {
@@ -19,6 +21,7 @@ export interface MergeOptions {
   readonly suffixes?: readonly [string, string];
 }
 
+const LOOKUP_RATIO = 8;
 const OUTER: Record<string, Outer | undefined> = { inner: undefined, left: 'left', right: 'right', outer: 'full' };
 
 function keyNames(left: Frame, right: Frame, { on, leftOn = on, rightOn = on }: MergeOptions): [string[], string[]] {
@@ -42,7 +45,21 @@ function checkComparable(name: string, left: Column, right: Column): void {
   );
 }
 
-function pairsOf(left: Frame, right: Frame, outer: Outer | undefined): RowPairs {
+/** The usual join, of many rows with a short table that has each key once: only the distinct keys need pairing. */
+function lookUp(left: Frame, right: Frame): Int32Array | null {
+  if (right.numRows * LOOKUP_RATIO > left.numRows) return null;
+  const { ids, firstRows } = groupRows(left);
+  const matches = pairRows(left.take(firstRows), right, 'left').right;
+  if (matches.length > firstRows.length) return null;
+  const rows = new Int32Array(ids.length);
+  for (let row = 0; row < rows.length; row++) rows[row] = matches[ids[row]];
+  return rows;
+}
+
+/** `left` is `null` when every left row occurs once, in order. */
+function pairsOf(left: Frame, right: Frame, outer: Outer | undefined): { left: Int32Array | null; right: Int32Array } {
+  const found = outer === undefined || outer === 'left' ? lookUp(left, right) : null;
+  if (found && (outer === 'left' || !found.includes(NO_ROW))) return { left: null, right: found };
   if (outer !== 'right') return pairRows(left, right, outer);
   const swapped = pairRows(right, left, 'left');
   return { left: swapped.right, right: swapped.left };
@@ -67,20 +84,19 @@ export function merge(left: Frame, right: Frame, options: MergeOptions): Frame {
   const rest = right.drop(joint);
   const eitherRow =
     how === 'right' || how === 'outer'
-      ? pairs.left.map((row, at) => (row < 0 ? left.numRows + pairs.right[at] : row))
+      ? pairs.left?.map((row, at) => (row < 0 ? left.numRows + pairs.right[at] : row))
       : null;
   const leftVectors = left.vectors.map((column, index) => {
     const name = left.columns[index];
-    return eitherRow && joint.includes(name)
-      ? concatColumns([column, right.col(name)]).take(eitherRow)
-      : column.take(pairs.left);
+    if (eitherRow && joint.includes(name)) return concatColumns([column, right.col(name)]).take(eitherRow);
+    return pairs.left ? column.take(pairs.left) : column;
   });
   const apart = (frame: Frame, other: Frame, suffix: string): string[] =>
     frame.columns.map((name) => (other.columns.includes(name) ? name + suffix : name));
   return frameOf(
     [...apart(left, rest, suffixes[0]), ...apart(rest, left, suffixes[1])],
     [...leftVectors, ...rest.take(pairs.right).vectors],
-    pairs.left.length,
+    pairs.right.length,
     [...new Set([...left.notes, ...right.notes])],
   );
 }

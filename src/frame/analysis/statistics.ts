@@ -1,5 +1,4 @@
 // Summaries of one run of doubles. NaN is missing and is skipped; what is undefined comes back as NaN.
-import { badOption } from '../../common/options';
 
 const BLOCK = 1024;
 
@@ -67,39 +66,4 @@ export function extremeOf(values: Float64Array, sign: 1 | -1): number {
     for (; at < values.length; at++) if (values[at] < best) best = values[at];
   } else for (; at < values.length; at++) if (values[at] > best) best = values[at];
   return best;
-}
-
-function withoutGaps(values: Float64Array): Float64Array {
-  const kept = new Float64Array(values.length);
-  let count = 0;
-  for (let at = 0; at < values.length; at++) if (!Number.isNaN(values[at])) kept[count++] = values[at];
-  return kept.subarray(0, count);
-}
-
-let quickselect: ((values: Float64Array, rank: number, left: number, right: number) => void) | undefined;
-
-/** By linear interpolation, as in pandas and NumPy, and R's type 7. `fractions` must not fall. Linear time. */
-export function quantilesOf(values: Float64Array, fractions: readonly number[]): number[] {
-  quickselect ??= require('simple-statistics').quickselect as NonNullable<typeof quickselect>;
-  const select = quickselect;
-  const kept = withoutGaps(values);
-  let settled = 0;
-  return fractions.map((fraction) => {
-    if (!(typeof fraction === 'number' && fraction >= 0 && fraction <= 1)) {
-      throw badOption('fraction', fraction, 'a number from 0 to 1');
-    }
-    if (kept.length === 0) return Number.NaN;
-    const position = fraction * (kept.length - 1);
-    const rank = Math.floor(position);
-    select(kept, rank, settled, kept.length - 1);
-    settled = rank;
-    const below = kept[rank];
-    const above = position > rank ? extremeOf(kept.subarray(rank + 1), 1) : below;
-    const share = position - rank;
-    return Number.isFinite(above - below)
-      ? below + (above - below) * share
-      : share
-        ? below * (1 - share) + above * share
-        : below;
-  });
 }
