@@ -31,6 +31,7 @@ describe.skipIf(!hasSharedData)('shared data', () => {
       if (r === null) expect(cor(frame.col(a), frame.col(b))).toBeNaN();
       else expect(cor(frame.col(a), frame.col(b))).toBeCloseTo(r, 9);
     }
+    if (expected.emptyRowsDropped) expect(frame.notes.join()).toContain(`${expected.emptyRowsDropped} rows`);
     if (!expected.time) return;
     const dates = frame.vectors.find((column) => column.type === 'time');
     const times = frame.columns.includes('Time') ? joinDateAndClock(dates, frame.col('Time')) : dates;

@@ -47,6 +47,8 @@ test.each([
     {},
     ['2024-01-31T00:05', '2024-02-01T12:05', '2024-02-01T13:05:09'],
   ],
+  [['20240115T103000Z', '20240115T103000.5+0100'], {}, ['2024-01-15T10:30', '2024-01-15T09:30:00.5']],
+  [['86400'], { types: { when: 'time' }, timeFormat: 'epoch-seconds' }, ['1970-01-02T00:00']],
   [['01.02.2024 18.00.00'], {}, ['2024-02-01T18:00']],
   [
     ['31 Jan 2024', 'Feb 1, 2024 10:00', '02-FEB-24', '10/Oct/2000:13:55:36 -0700'],
@@ -85,6 +87,10 @@ test.each([[['01/02/2024', '02/02/2024']], [['24/01/15 10:00', '24/01/16 10:00']
     expect(() => toTimeColumn(Column.from(texts), 'when')).toThrow(/`timeFormat`/);
   },
 );
+
+test.each(['20240131', '45322.75'])('%s is not taken for seconds since 1970', async (text) => {
+  await expect(readText(table([text]), { types: { when: 'time' } })).rejects.toThrow(/line 2.*`timeFormat`/);
+});
 
 test('a date and a clock are joined through the wall clock', async () => {
   const options = { timeZone: 'America/New_York' };

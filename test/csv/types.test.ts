@@ -90,11 +90,11 @@ test('text stays text', async () => {
 
 test('declared types overrule', async () => {
   const types = { a: 'number', b: 'text', c: 'boolean', d: 'time' };
-  expect(await readColumns('a,b,c,d / 007,1.50,1,86400', { types })).toEqual({
+  expect(await readColumns('a,b,c,d / 007,1.50,1,1700000000000000001', { types })).toEqual({
     a: [7],
     b: ['1.50'],
     c: [true],
-    d: ['1970-01-02T00:00:00.000Z'],
+    d: ['2023-11-14T22:13:20.000Z'],
   });
 });
 

@@ -77,7 +77,12 @@ export class ColumnEvidence {
   decide(isComplete: boolean): { plan: ColumnPlan; note?: string } {
     const { name, numbers, count, declared } = this;
     const seen = (type: ColumnPlan['type']): ColumnPlan => ({ name, type, basis: 'seen' });
-    if (declared) return { plan: { name, type: declared, basis: 'declared', isEpoch: numbers > this.times } };
+    // 20240131 and a spreadsheet's 45322.75 are dates too, so other numbers count from 1970 only if `timeFormat` says so.
+    const countsFrom1970 = 2 * this.epochs > numbers || this.timeReader.epochUnit !== undefined;
+    if (declared) {
+      const isEpoch = declared === 'time' && numbers >= this.times && countsFrom1970;
+      return { plan: { name, type: declared, basis: 'declared', isEpoch } };
+    }
     const asText = (why: string): { plan: ColumnPlan; note: string } => ({
       plan: seen('text'),
       note: `Column '${name}' is read as text, ${why}. \`types\` can say otherwise.`,
@@ -92,7 +97,7 @@ export class ColumnEvidence {
     if (this.booleans === count) return { plan: seen('boolean') };
     if (this.spellings && numbers < count && this.times < count) return { plan: seen('text') };
     if (2 * numbers >= count) {
-      const isEpoch = isTimeName(name) && (2 * this.epochs > numbers || this.timeReader.epochUnit !== undefined);
+      const isEpoch = isTimeName(name) && countsFrom1970;
       if (!isEpoch) return { plan: seen('number') };
       return { plan: { ...seen('time'), isEpoch }, note: `Column '${name}' is read as times, counted from 1970.` };
     }

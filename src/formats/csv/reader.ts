@@ -1,5 +1,5 @@
 import { KeyVal } from '../../frame/keyval';
-import { type FormatReader, type Piece, type ReadContext, Replan } from '../format';
+import { type FormatReader, PASSED_OVER, type Piece, type ReadContext, Replan } from '../format';
 import { isSeekable } from '../source/source';
 import { startsInsideQuotes } from './align';
 import { readBlocks } from './blocks';
@@ -25,8 +25,7 @@ class DropReport implements RowListener {
   ) {}
 
   onFiller(filler: string): void {
-    this.context.note(`Passed over ${filler}.`);
-    this.context.count('Passed over', filler, 1);
+    this.context.count(PASSED_OVER, filler, 1);
   }
 
   onFault(fault: Fault): void {

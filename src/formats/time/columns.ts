@@ -43,7 +43,10 @@ export function toTimeColumn(column: Column, name: string, options: TimeOptions 
       'BAD_DATA',
       `Column '${name}' holds '${text}', which is not a time. Describe it with \`timeFormat\`.`,
     );
-  return Column.of({ type: 'time', values: convertTexts(data, (text) => reader.fromText(text), refuse) });
+  // Nanoseconds since 1970 are too long for a double, and so arrive as text.
+  const convert = (text: string): number =>
+    /^\d{16,19}$/.test(text) && !reader.pattern ? reader.fromNumber(Number(text)) : reader.fromText(text);
+  return Column.of({ type: 'time', values: convertTexts(data, convert, refuse) });
 }
 
 /** Whether the text is a time of day, such as `18:00`, `18.00.00` or `6:00:00 PM`. */

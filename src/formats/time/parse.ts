@@ -4,6 +4,8 @@ import { instantiate } from '../../simd/loader';
 export const DATE_ORDERS = { none: 0, dayFirst: 1, monthFirst: 2, yearFirst: 3 } as const;
 export type DateOrder = keyof typeof DATE_ORDERS;
 
+const ISO_BASIC = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/;
+
 interface TimeKernels {
   parseTime(start: number, end: number, order: number): number;
   readonly hadOffset: { readonly value: number };
@@ -20,7 +22,8 @@ function load(): NonNullable<typeof loaded> {
 }
 
 /** Milliseconds since 1970, reading a time with no offset as UTC. NaN if the text is no time. */
-export function parseWallTime(text: string, order: DateOrder): number {
+export function parseWallTime(spelled: string, order: DateOrder): number {
+  const text = spelled[8] === 'T' ? spelled.replace(ISO_BASIC, '$1-$2-$3T$4:$5:$6') : spelled;
   loaded ??= load();
   const { kernels, start, room } = loaded;
   if (text.length > room.length) return Number.NaN;

@@ -33,9 +33,15 @@ export function isTimeName(name: string): boolean {
   return name === 't' || wordsOf(name).some((word) => TIME_WORD.test(word));
 }
 
-/** Whether a number is a time from 2000 to 2099, in seconds or milliseconds. */
+/** In milliseconds, by the size of the number: seconds up to the year 5138, then ms, µs and ns. */
+function unitOfEpoch(value: number): number {
+  const size = Math.abs(value);
+  return size < 1e11 ? 1000 : size < 1e14 ? 1 : size < 1e17 ? 1e-3 : 1e-6;
+}
+
+/** Whether a number is a time from 2000 to 2099, in seconds, ms, µs or ns. */
 export function isPlausibleEpoch(value: number): boolean {
-  const seconds = value < 1e11 ? value : value / 1000;
+  const seconds = (value * unitOfEpoch(value)) / 1000;
   return seconds >= YEAR_2000 && seconds < YEAR_2100;
 }
 
@@ -66,10 +72,9 @@ export class TimeReader {
     return this.zone && !lastHadOffset() ? this.zone.instantOf(time) : time;
   }
 
-  /** Unless `timeFormat` names the unit, the size tells it: seconds up to the year 5138, then ms, µs and ns. */
+  /** Unless `timeFormat` names the unit, the size tells it. */
   fromNumber(value: number): number {
-    const size = Math.abs(value);
-    const unit = this.epochUnit ?? (size < 1e11 ? 1000 : size < 1e14 ? 1 : size < 1e17 ? 1e-3 : 1e-6);
+    const unit = this.epochUnit ?? unitOfEpoch(value);
     // To whole microseconds, so that 1700000000.123 seconds is exactly 123 ms.
     const time = unit === 1 ? value : Math.round(value * (unit * 1000)) / 1000;
     return Math.abs(time) <= LATEST_TIME ? time : Number.NaN;

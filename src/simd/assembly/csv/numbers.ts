@@ -9,6 +9,7 @@ import { quote } from './masks';
 import { rowCount } from './rows';
 import { readShortNumbers } from './short-numbers';
 
+const MINUS = 45;
 const PROBED_ROWS: u32 = 16;
 
 /** Parses the first `count` pending rows, or else the first `count` rows. */
@@ -47,9 +48,9 @@ export function readNumbers(field: u32, mark: u32): u32 {
     quoted += u32(around == 2 && opening == quote);
     spaced += u32(around == 1 && opening == SPACE);
     overShort += u32(length > 8);
-    overLong += u32(length > 18);
+    overLong += u32(length - u32(load<u8>(bare as usize) == MINUS) > 17);
   }
-  if (filled == 0 || overLong * 2 > filled) return parseEach(field, mark, rowCount, false);
+  if (filled == 0 || overLong * 3 > filled) return parseEach(field, mark, rowCount, false);
   let left: u32;
   if (overShort == 0 && (padded == 0 || max(quoted, spaced) == filled)) {
     left = readShortNumbers(field, rowCount, mark, padded == 0 ? 0 : quoted > 0 ? quote : SPACE, u32(quoted > 0));
