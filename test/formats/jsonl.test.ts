@@ -126,6 +126,12 @@ describe('types hold for the whole input', () => {
     expect((await load(fileOf(lines), jsonl({ onBadRow: 'skip' }))).skipped).toBe(1);
   });
 
+  test('readings in quotes are numbers, but codes and versions are not', async () => {
+    const { pairs, notes } = await load(fileOf([{ temp: '21.50', zip: '1234', firmware: '1.10' }]));
+    expect(pairs[0][1]).toEqual({ temp: 21.5, zip: '1234', firmware: '1.10' });
+    expect(notes).toEqual([expect.stringMatching(/'temp'.* as numbers/), expect.stringMatching(/'zip'.* as text/)]);
+  });
+
   test('other mixtures keep their values', async () => {
     expect((await rowsIn([...filler({ v: true }), { v: [1] }, { v: 'a' }])).slice(-3)).toEqual([
       { v: true },

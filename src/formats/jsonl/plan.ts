@@ -1,6 +1,7 @@
 import { unknownColumn } from '../../common/suggest';
 import type { FileStatus } from '../../storage/file-system';
 import { mapInBatches } from '../bytes';
+import { isIdName } from '../csv/column-evidence';
 import type { ColumnPlan, Revision } from '../csv/plan-types';
 import { FieldTypes } from '../field-types';
 import type { Piece, PlanRequest, ReadPlan } from '../format';
@@ -17,6 +18,8 @@ import { type Found, survey } from './survey';
 
 /** Each surprise costs a new start, so after this many the whole input is searched once. */
 const MOST_SURPRISES = 3;
+const DECIMAL = /^-?\d+(\.\d+)?$/;
+const VERSION_NAME = /version|firmware|release|(^|[._])(ver|fw|rev)$/i;
 const SCALARS = Kind.number | Kind.string;
 const ANYTHING = SCALARS | Kind.boolean | Kind.array;
 
@@ -49,8 +52,25 @@ class Findings {
   }
 }
 
-/** JSON tells strings from numbers, so text stays text unless it is times, where the CSV rules would parse it. */
-function planField({ key, kinds, samples }: Found, guess: ColumnPlan): { field: PlannedField; column: ColumnPlan } {
+/** Some loggers put every value in quotes. Whole numbers in quotes are as likely to be codes, and so stay text. */
+function quotedNumbers({ kinds, samples }: Found, { name, basis }: ColumnPlan): 'readings' | 'digits' | null {
+  const areQuoted = (kinds & ANYTHING) === Kind.string && samples.length > 0 && basis !== 'declared';
+  if (!areQuoted || isIdName(name) || VERSION_NAME.test(name) || !samples.every((text) => DECIMAL.test(text)))
+    return null;
+  return samples.some((text) => text.includes('.')) ? 'readings' : 'digits';
+}
+
+function quotingNote(found: Found, guess: ColumnPlan): string[] {
+  const kind = guess.type === 'number' ? quotedNumbers(found, guess) : null;
+  const type = kind === 'readings' ? 'numbers' : 'text';
+  return kind
+    ? [`Column '${guess.name}' holds numbers in quotes, and is read as ${type}. \`types\` can say otherwise.`]
+    : [];
+}
+
+/** JSON tells strings from numbers, so most text stays text where the CSV rules would parse it. */
+function planField(found: Found, guess: ColumnPlan): { field: PlannedField; column: ColumnPlan } {
+  const { key, kinds, samples } = found;
   const seen = kinds & ANYTHING;
   const as = (type: ColumnPlan['type'], takes: number, isAny = false): ReturnType<typeof planField> => ({
     field: { key, takes: takes | seen | Kind.nothing, isAny },
@@ -61,6 +81,7 @@ function planField({ key, kinds, samples }: Found, guess: ColumnPlan): { field: 
   if (seen & Kind.array || (isMixed && (seen & Kind.boolean || key === BARE_KEY))) return as('text', ANYTHING, true);
   if (seen === Kind.boolean) return as('boolean', 0);
   const takes = samples.length > 0 && key !== BARE_KEY ? SCALARS : 0;
+  if (quotedNumbers(found, guess) === 'readings') return as(guess.type, takes);
   if (seen === Kind.string) return as(guess.type === 'time' && !guess.isEpoch ? 'time' : 'text', takes);
   return as(guess.type, seen === 0 && !isTimeName(guess.name) ? Kind.number : takes);
 }
@@ -110,6 +131,7 @@ export async function planJsonl(request: PlanRequest<JsonlOptions>): Promise<Rea
     const isPlainText = columns[at].kinds & Kind.number ? false : !types.of(names[at]).holdsTimes;
     return note !== undefined && !field.isAny && !isPlainText && column.type === guessed.shared.columns[at].type;
   });
+  notes.push(...columns.flatMap((found, at) => quotingNote(found, guessed.shared.columns[at])));
   const table = {
     fields: planned.map(({ field }) => field),
     parents: [...findings.parents()],
