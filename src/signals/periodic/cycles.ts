@@ -48,7 +48,8 @@ export function findCycles(times: Float64Array, values: Float64Array, scale: Tim
   const readings = readingsOf(times, values);
   const n = readings.time.length;
   if (n < FEWEST_READINGS || readings.time[0] === readings.time[n - 1]) return null;
-  const time = readings.time.map((at) => at - times[0]);
+  const time = readings.time.slice();
+  for (let i = 0; i < n; i++) time[i] -= times[0];
   const level = withoutLine(time, readings.values[0]);
   if (isFlat(level)) return null;
   const { step, length, place } = ownGrid(readings.time, scale);

@@ -20,6 +20,7 @@ const EULER = 0.5772156649;
 const LOG_VARIANCE = Math.PI ** 2 / 6;
 const NARROWEST = 24;
 const WIDEST = 128;
+const LEVEL_FROM = 4 * WIDEST;
 /** Slow cycles, from and to, and how far one must stand above the faster bins to be worth a fit. */
 const SLOW_CYCLES = [1.8, 8];
 const SLOW_PROMINENCE = 100;
@@ -34,6 +35,13 @@ function hann(length: number): Float64Array {
     lastTaper = new Float64Array(length).map((_, i) => Math.sin((Math.PI * (i + 0.5)) / length) ** 2);
   }
   return lastTaper;
+}
+
+let logarithms: Float64Array = new Float64Array(0);
+
+function logsUpTo(length: number): Float64Array {
+  if (logarithms.length < length) logarithms = new Float64Array(length).map((_, i) => Math.log(i));
+  return logarithms;
 }
 
 function tapered(x: Float64Array, taper: Float64Array): Float64Array {
@@ -63,6 +71,7 @@ function independentShare(taper: Float64Array, gaps: readonly (readonly [number,
  * evidence of a slow cycle. The background at a bin is a power law fitted to the bins on both sides.
  */
 export class LineSpectrum {
+  readonly hasLongGaps: boolean;
   private readonly power: Float64Array;
   private readonly binsACycle: number;
   private readonly binsASample: number;
@@ -75,11 +84,13 @@ export class LineSpectrum {
     const taper = hann(x.length);
     const power = powerSpectrum(tapered(filled, taper));
     this.power = power;
+    this.hasLongGaps = longGaps.length > 0;
     this.binsACycle = fftSize(x.length) / x.length;
     this.binsASample = (TAPER_DEPENDENCE * this.binsACycle) / independentShare(taper, longGaps);
+    const logs = logsUpTo(power.length);
     const sums = new Float64Array(4 * (power.length + 1));
     for (let bin = 1, at = 4; bin < power.length; bin++, at += 4) {
-      const u = Math.log(bin);
+      const u = logs[bin];
       const v = Math.log(power[bin] + 1e-300);
       sums[at + 4] = sums[at] + u;
       sums[at + 5] = sums[at + 1] + u * u;
@@ -104,6 +115,7 @@ export class LineSpectrum {
     for (let bin = Math.floor(FEWEST_CYCLES * binsACycle); bin <= last; bin++) {
       const next = power[bin < last ? bin + 1 : bin - 1];
       if (power[bin] <= bestPower || power[bin] < power[bin - 1] || power[bin] < next) continue;
+      if (this.isPlainlyNoise(bin)) continue;
       const falseAlarm = this.falseAlarmOf(bin, power[bin]);
       if (!(falseAlarm <= limit)) continue;
       const [left, middle, right] = [power[bin - 1], power[bin], next].map(Math.log);
@@ -139,6 +151,14 @@ export class LineSpectrum {
   falseAlarmAgainst(cycles: number, rest: LineSpectrum): number {
     const bin = Math.round(cycles * this.binsACycle);
     return rest.falseAlarmOf(bin, this.power[bin]);
+  }
+
+  /** A quick look that spares most peaks the full test. It holds only where the spectrum is locally level. */
+  private isPlainlyNoise(bin: number): boolean {
+    const { sums, power } = this;
+    if (bin < LEVEL_FROM || bin + WIDEST >= power.length) return false;
+    const meanLog = (sums[4 * (bin + WIDEST) + 2] - sums[4 * (bin - WIDEST) + 2]) / (2 * WIDEST);
+    return sums[4 * bin + 6] - sums[4 * bin + 2] < meanLog + EULER + 1;
   }
 
   private falseAlarmOf(bin: number, peak: number): number {

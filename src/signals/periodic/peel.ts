@@ -20,7 +20,7 @@ const LEAST_OF_SPREAD = 0.002;
 /** A cycle whose strength or pace wanders has side peaks this close, in cycles a record and as a share. */
 const SIDE_CYCLES = 3;
 const SIDE_SHARE = 0.01;
-/** A peak with at most this false-alarm probability is judged again without its own scatter. */
+/** Among long gaps, a peak with at most this false-alarm probability is judged again without its own scatter. */
 const WORTH_A_FIT = 0.25;
 
 function rootMeanSquare(x: Float64Array): number {
@@ -43,7 +43,7 @@ export function peelSinuses(sampling: Sampling, signal: Float64Array, whole: Lin
   function nextLine(spectrum: LineSpectrum): Line | null {
     const clear = spectrum.strongest(limit, isNew);
     if (clear) return clear;
-    const doubtful = spectrum.strongest(WORTH_A_FIT, isNew)?.cycles;
+    const doubtful = spectrum.hasLongGaps ? spectrum.strongest(WORTH_A_FIT, isNew)?.cycles : undefined;
     if (doubtful !== undefined) {
       const falseAlarm = spectrum.falseAlarmAgainst(doubtful, spectrumWithout(doubtful));
       if (falseAlarm <= limit) return { cycles: doubtful, falseAlarm };

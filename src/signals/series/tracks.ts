@@ -1,7 +1,7 @@
 import { Column } from '../../frame/column';
 import { Frame } from '../../frame/frame';
 import { sortOrder } from '../../frame/order';
-import { completePairs, countPresent } from '../gaps';
+import { completePairs } from '../gaps';
 import type { Track } from './series';
 
 /** A signal in fewer rows than this has a rate of its own. */
@@ -36,10 +36,16 @@ export function readingsOf(time: Float64Array, values: Float64Array): Track {
   return { time: times, values: [readings] };
 }
 
+function hasReadings(x: Float64Array, enough: number): boolean {
+  let count = 0;
+  for (let i = 0; i < x.length && count < enough; i++) if (!Number.isNaN(x[i])) count++;
+  return count >= enough;
+}
+
 /** A table whose signals take turns in its rows is really several tracks. The signals stay in order. */
 export function splitByRate(track: Track): Track[] {
-  const counts = track.values.map(countPresent);
-  const isShared = counts.every((count) => count === 0 || count >= SHARED_RATE * track.time.length);
+  const enough = SHARED_RATE * track.time.length;
+  const isShared = track.values.every((x) => hasReadings(x, enough) || !hasReadings(x, 1));
   return isShared ? [track] : track.values.map((values) => readingsOf(track.time, values));
 }
 
