@@ -13,7 +13,7 @@ test('ISO 8601 times equal those of Date', () => {
   const dates = fc.date({ min: new Date('0001-01-01'), max: new Date('9999-12-31'), noInvalidDate: true });
   const property = fc.property(dates, fc.constantFrom('Z', '+05:30', '-11:00'), (date, offset) => {
     const text = date.toISOString();
-    for (const form of [text.slice(0, 23), text.slice(0, 19), text.slice(0, 16)]) {
+    for (const form of [text.slice(0, 16), text.slice(0, 23), text.slice(0, 19)]) {
       expect(parseWallTime(form + offset, 'none')).toBe(Date.parse(form + offset));
     }
   });
@@ -26,6 +26,8 @@ test.each([
   '2024-01-15 25:00:00',
   '2024-01-15 10:60:00',
   '2024-01-15 1a:00:00',
+  '2024-01-15 10:00:00.1a0',
+  '2024-01-15 10:00:00/100',
   '2024-01-15 13:00 PM',
   '2024-01-15 10:00 CET',
   '2024-01',

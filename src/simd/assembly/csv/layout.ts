@@ -19,7 +19,7 @@ export const PADDED = heap.alloc(4 * MOST_FIELDS);
 export const PENDING = memory.data(8 * (MOST_LINES + 8), 64);
 /** One column's values. */
 export const VALUES = memory.data(8 * (MOST_LINES + 8), 64);
-/** Sixteen digits for each row, on their way to becoming numbers. */
+/** Sixteen bytes for each row, on their way to becoming a number. */
 export const DIGITS = memory.data(16 * (MOST_LINES + 8), 64);
 /** One column's codes. */
 export const CODES = memory.data(4 * (MOST_LINES + 8), 64);

@@ -1,9 +1,9 @@
 // Parses one field of every row into `VALUES`. Most numbers are converted in pairs by a loop for their length, and
 // the rest by the general parser. Those loops test at their end, since only then does V8 build their constants once.
 
-import { parseNumber } from '../fields/number';
+import { takeApart, valueOfParts } from '../fields/number';
 import { bareField, entryOf } from './field';
-import { PENDING, SPACE, VALUES } from './layout';
+import { DIGITS, PENDING, SPACE, VALUES } from './layout';
 import { convertLong, gatherLong, gatherLongEnclosed } from './long-numbers';
 import { quote } from './masks';
 import { rowCount } from './rows';
@@ -12,17 +12,26 @@ import { readShortNumbers } from './short-numbers';
 const MINUS = 45;
 const PROBED_ROWS: u32 = 16;
 
-/** Parses the first `count` pending rows, or else the first `count` rows. */
+/**
+ * Parses the first `count` pending rows, or else the first `count` rows. Scaling has a branch that is hard to predict,
+ * which costs far less in a loop of its own than at the end of the long chain that finds the digits.
+ */
 function parseEach(field: u32, mark: u32, count: u32, arePending: bool): u32 {
-  let left: u32 = 0;
-  for (let index: u32 = 0; index < count; index++) {
+  if (count == 0) return 0;
+  let index: u32 = 0;
+  do {
     const row = arePending ? load<u32>(8 * index, PENDING) : index;
     const bare = inline.always(bareField(inline.always(entryOf(row, field))));
-    const start = bare as usize;
-    const end = (bare >> 32) as usize;
-    const value = start < end ? inline.always(parseNumber(start, end, mark)) : NaN;
+    inline.always(takeApart(bare as usize, (bare >> 32) as usize, mark, DIGITS + 16 * index));
+  } while (++index < count);
+  let left: u32 = 0;
+  for (index = 0; index < count; index++) {
+    const row = arePending ? load<u32>(8 * index, PENDING) : index;
+    const value = inline.always(valueOfParts(DIGITS + 16 * index));
     store<f64>(8 * row, value, VALUES);
-    if (F64.isNaN(value) && start < end) store<u32>(8 * left++, row, PENDING);
+    if (!F64.isNaN(value)) continue;
+    const entry = inline.always(entryOf(row, field));
+    if (load<u32>(entry) + 1 < load<u32>(entry, 4)) store<u32>(8 * left++, row, PENDING);
   }
   return left;
 }

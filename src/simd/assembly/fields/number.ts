@@ -7,6 +7,9 @@ const PLUS = 43;
 const MINUS = 45;
 const ZERO = 48;
 const LOWER_E = 101;
+/** Out of range, so that the value comes out as NaN. */
+const NO_POWER = 1 << 20;
+const PARTS = memory.data(16, 16);
 
 /** 32 clear bytes and 32 set ones: a load at the right place selects the last n bytes of 32. */
 const LAST_BYTES = memory.data(64, 64);
@@ -41,12 +44,14 @@ export function nonDigits(at: usize): u32 {
   return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), i8x16.splat((128 - ZERO) as i8)), i8x16.splat(-119)));
 }
 
-/** Either sign, up to 19 significant digits, and an exponent. */
-export function parseNumber(start: usize, end: usize, mark: u32): f64 {
+/** Either sign, up to 19 significant digits, and an exponent. Stores the digits, power and sign in 16 bytes. */
+export function takeApart(start: usize, end: usize, mark: u32, parts: usize): void {
+  store<u64>(parts, 1);
+  store<i32>(parts, NO_POWER, 8);
   const sign = load<u8>(start) as u32;
   const first = start + u32(((sign - PLUS) & ~(MINUS - PLUS)) == 0);
   const length = (end - first) as u32;
-  if (length - 1 >= 31) return NaN;
+  if (length - 1 >= 31) return;
   let stops = inline.always(nonDigits(first)) | (inline.always(nonDigits(first + 16)) << 16) | (1 << length);
   const wholeDigits = ctz(stops);
   const hasMark = u32(load<u8>(first + wholeDigits) == mark) & u32(wholeDigits < length);
@@ -59,24 +64,36 @@ export function parseNumber(start: usize, end: usize, mark: u32): f64 {
   const lower = inline.always(groupsOfFour(inline.always(digitsBefore(first + width, count, unmoved, 0))));
   const eights = inline.always(groupsOfEight(upper, lower));
   const top = rotl<u64>(i64x2.extract_lane(eights, 0), 32);
-  if (top > 1843 || count == 0) return NaN;
+  if (top > 1843 || count == 0) return;
   const digits = top * 10000000000000000 + inline.always(joinEights(i64x2.extract_lane(eights, 1)));
 
   if (width < length) {
     let at = first + width;
-    if ((load<u8>(at++) | 32) != LOWER_E) return NaN;
+    if ((load<u8>(at++) | 32) != LOWER_E) return;
     const exponentSign = load<u8>(at);
     at += u32(exponentSign == MINUS || exponentSign == PLUS);
-    if (end - at - 1 >= 4) return NaN;
+    if (end - at - 1 >= 4) return;
     let exponent = 0;
     for (; at < end; at++) {
       const digit = (load<u8>(at) as u32) - ZERO;
-      if (digit > 9) return NaN;
+      if (digit > 9) return;
       exponent = 10 * exponent + digit;
     }
     power += exponentSign == MINUS ? -exponent : exponent;
   } else if (hasMark == 0 && (digits > MAX_SAFE_INTEGER || (length > 1 && load<u8>(first) == ZERO))) {
-    return NaN;
+    return;
   }
-  return reinterpret<f64>(reinterpret<u64>(inline.always(scale(digits, power))) | (u64(sign == MINUS) << 63));
+  store<u64>(parts, digits);
+  store<i32>(parts, power, 8);
+  store<u32>(parts, u32(sign == MINUS), 12);
+}
+
+export function valueOfParts(parts: usize): f64 {
+  const size = inline.always(scale(load<u64>(parts), load<i32>(parts, 8)));
+  return reinterpret<f64>(reinterpret<u64>(size) | ((load<u32>(parts, 12) as u64) << 63));
+}
+
+export function parseNumber(start: usize, end: usize, mark: u32): f64 {
+  inline.always(takeApart(start, end, mark, PARTS));
+  return inline.always(valueOfParts(PARTS));
 }

@@ -1,5 +1,8 @@
 // Dates and times as loggers write them: three parts of a date, then perhaps a clock, AM or PM, and an offset.
 
+import { dayNumber, fullYear } from './calendar';
+import { plainClock } from './plain-clock';
+
 /** How to read a date whose year does not come first in four digits. With 0, such a date is refused. */
 const DAY_FIRST = 1;
 const MONTH_FIRST = 2;
@@ -85,22 +88,6 @@ function takeDatePart(): i32 {
   return value >= 0 ? value : takeMonthName();
 }
 
-/** Days since 1970 in the Gregorian calendar, counted in years that start in March. NaN if there is no such day. */
-function dayNumber(year: i32, month: i32, day: i32): f64 {
-  const isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-  const daysInMonth = month == 2 ? 28 + i32(isLeap) : 30 + ((month + (month >> 3)) & 1);
-  if (year < 0 || month < 1 || month > 12 || day < 1 || day > daysInMonth) return NaN;
-  const years = year + 400 - i32(month < 3);
-  const dayOfYear = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
-  return (365 * years + years / 4 - years / 100 + years / 400 + dayOfYear - 719468 - 146097) as f64;
-}
-
-/** Two digits stand for 1969 to 2068, as in POSIX. */
-function fullYear(year: i32, digits: u32): i32 {
-  if (digits == 2) return year + (year < 69 ? 2000 : 1900);
-  return digits == 4 ? year : -1;
-}
-
 function takeDate(order: i32): f64 {
   const first = takeDatePart();
   const firstDigits = digitCount;
@@ -176,27 +163,16 @@ function takeOffset(): f64 {
   return (isBehind ? -60000.0 : 60000.0) * ((60 * hours + minutes) as f64);
 }
 
-/** The seconds of eight bytes that spell `HH:MM:SS`; -1 for any others. */
-function plainClock(text: u64): i32 {
-  const digits = text ^ 0x30303a30303a3030;
-  // Adding the room that each byte has left sets the top bit of one that is too large.
-  if ((((digits + 0x767a7f767a7f767d) | digits) & 0x8080808080808080) != 0) return -1;
-  const pairs = digits * 10 + (digits >> 8);
-  const seconds = ((pairs & 0xff) * 3600 + ((pairs >> 24) & 0xff) * 60 + ((pairs >> 48) & 0xff)) as i32;
-  return seconds < 86400 ? seconds : -1;
-}
-
 /** Milliseconds since 1970, reading a time with no offset as UTC. NaN if the text is no time. */
 export function parseTime(start: usize, end: usize, order: i32): f64 {
   const head = load<u64>(start);
   const tail = (load<u16>(start, 8) as u32) | (order << 16);
   const isKnownDay = head == knownHead && tail == knownTail;
-  const length = end - start;
-  hadOffset = length == 20;
-  if (isKnownDay && (length == 19 || (length == 20 && load<u8>(start, 19) == UPPER_Z))) {
-    const seconds = inline.always(plainClock(load<u64>(start, 11)));
-    const between = load<u8>(start, 10);
-    if (seconds >= 0 && (between == UPPER_T || between == SPACE)) return 86400000 * knownDay + 1000 * (seconds as f64);
+  const between = load<u8>(start, 10);
+  if (isKnownDay && end - start >= 19 && (between == UPPER_T || between == SPACE)) {
+    hadOffset = load<u8>(end - 1) == UPPER_Z;
+    const clock = inline.always(plainClock(start + 11, ((end - start) as u32) - 11 - u32(hadOffset)));
+    if (clock >= 0) return 86400000 * knownDay + (clock as f64);
   }
   limit = end;
   hadOffset = false;
