@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { execute } from '../../scripts/notebooks/jupyter.mts';
 import { joined, plainOutput, readNotebook } from '../../scripts/notebooks/notebook.mts';
 import { projectRoot } from '../support/files';
+
+// A kernel starts on one core.
+vi.setConfig({ maxConcurrency: 2 });
 
 const filesIn = (folder, extension) =>
   readdirSync(join(projectRoot, folder))
@@ -19,7 +22,7 @@ async function run(path) {
   return cells;
 }
 
-describe.each(filesIn('notebooks', '.ipynb'))('%s', (path) => {
+describe.concurrent.each(filesIn('notebooks', '.ipynb'))('%s', (path) => {
   test('gives the results that checks/ expects of it', async () => {
     const { default: check } = await import(`./checks/${basename(path, '.ipynb')}.ts`);
     const cells = await run(path);
@@ -41,4 +44,4 @@ describe.each(filesIn('notebooks', '.ipynb'))('%s', (path) => {
 
 const pages = [...filesIn('.', '.md'), ...filesIn('docs', '.md')].filter((path) => codeCells(read(path)).length > 0);
 
-test.each(pages)('the examples of %s compile and run', run);
+test.concurrent.each(pages)('the examples of %s compile and run', run);
