@@ -61,6 +61,18 @@ test('several cycles come strongest first, and harmonics name their period', asy
   ]);
 });
 
+test.each([
+  [20, 130],
+  [130, 20],
+])('r is the share of the whole signal, with a strong period of %i and a weak one of %i', async (strong, weak) => {
+  const { normal } = seeded(7);
+  // The variances are 8, 0.5 and 1.
+  expect(await cyclesIn(samples(4000), (t) => 4 * sinus(t, strong) + sinus(t, weak) + normal())).toMatchObject([
+    { r: within(Math.sqrt(8 / 9.5), 0.02) },
+    { r: within(Math.sqrt(0.5 / 9.5), 0.02) },
+  ]);
+});
+
 test('a recurring pulse gives its own period, not that of a harmonic', async () => {
   const { normal } = seeded(4);
   const [first] = await cyclesIn(samples(4000), (t) => (t % 60 === 0 ? 10 : 0) + 0.3 * normal());

@@ -6,6 +6,7 @@ import { readingsOf } from '../series/tracks';
 import { LineSpectrum } from './line-spectrum';
 import { type Found, peelSinuses } from './peel';
 import { blendRepeat, pulseRepeat, type Repeat } from './repeat';
+import { squaresWithoutDrift } from './sinus';
 
 /** Periods are in the units of the time axis. */
 export interface Cycle {
@@ -28,10 +29,11 @@ function isHarmonic(period: number, of: number, record: number): boolean {
   return order >= 2 && Math.abs(record / period - (order * record) / of) < 0.25 + 0.05 * order;
 }
 
-function describe(lines: readonly Found[], n: number, record: number): Cycle[] {
-  // One measure of drift for all of a signal's lines, or a fast one would gain from the removal of a slow one.
-  const { total } = lines.reduce((slowest, line) => (line.frequency < slowest.frequency ? line : slowest));
+function describe(lines: readonly Found[], time: Float64Array, signal: Float64Array, record: number): Cycle[] {
   const periods = lines.map(({ frequency }) => 1 / frequency);
+  // One measure of drift for all of a signal's lines, or a fast one would gain from the removal of a slow one.
+  const total = squaresWithoutDrift(time, signal, Math.max(...periods));
+  const n = time.length;
   return lines.map(({ frequency, amplitude, phase, explained, falseAlarm }): Cycle => {
     const period = 1 / frequency;
     const harmonicOf = periods.find((of) => of < (HIGHEST_HARMONIC + 0.5) * period && isHarmonic(period, of, record));
@@ -58,7 +60,7 @@ export function findCycles(times: Float64Array, values: Float64Array, scale: Tim
   const lines = peelSinuses({ time, record, place }, level, spectrum, limit);
   if (lines.length === 0) return [];
 
-  const sinuses = describe(lines, n, record).sort((a, b) => b.r - a.r);
+  const sinuses = describe(lines, time, level, record).sort((a, b) => b.r - a.r);
   const steps = sinuses.map(({ period }) => period / step);
   const whole = ({ steps, r }: Repeat): Cycle => ({
     ...sinuses[0],

@@ -3,9 +3,8 @@ export interface Sinus {
   readonly frequency: number;
   readonly amplitude: number;
   readonly phase: number;
-  /** The sum of squares that it accounts for, and that of the signal without its drift. */
+  /** The sum of squares that it accounts for. */
   readonly explained: number;
-  readonly total: number;
 }
 
 /** Drift is whatever a straight line follows over stretches of this many periods, and at least so many readings. */
@@ -59,6 +58,15 @@ function removeDrift(time: Float64Array, x: Float64Array, ends: readonly number[
   }
 }
 
+/** The sum of squares of a signal without the drift that is slower than a period. */
+export function squaresWithoutDrift(time: Float64Array, x: Float64Array, period: number): number {
+  const rest = x.slice();
+  removeDrift(time, rest, stretchEnds(time, period));
+  let squares = 0;
+  for (let i = 0; i < rest.length; i++) squares += rest[i] * rest[i];
+  return squares;
+}
+
 /**
  * The least-squares sinus near a frequency, at the readings' own times, which need not be even. The drift is fitted
  * along with it. `time` rises from about zero, and `x` has no gaps.
@@ -67,8 +75,6 @@ export function fitSinus(time: Float64Array, x: Float64Array, nearFrequency: num
   const ends = stretchEnds(time, 1 / nearFrequency);
   const rest = x.slice();
   removeDrift(time, rest, ends);
-  let total = 0;
-  for (let i = 0; i < rest.length; i++) total += rest[i] * rest[i];
   const cos = new Float64Array(x.length);
   const sin = new Float64Array(x.length);
 
@@ -91,7 +97,7 @@ export function fitSinus(time: Float64Array, x: Float64Array, nearFrequency: num
     }
     const a = (cx * ss - sx * cs) / (cc * ss - cs * cs);
     const b = (sx * cc - cx * cs) / (cc * ss - cs * cs);
-    return { frequency, amplitude: Math.hypot(a, b), phase: Math.atan2(a, b), explained: a * cx + b * sx, total };
+    return { frequency, amplitude: Math.hypot(a, b), phase: Math.atan2(a, b), explained: a * cx + b * sx };
   }
 
   const bin = 1 / (time[time.length - 1] - time[0]);
