@@ -58,7 +58,7 @@ describe('Hadoop', () => {
   });
 
   it('says how to ship Node when a worker has none', async () => {
-    const backend = hadoop({ ...hadoopOptions, node: 'no-such-node', properties: { 'mapreduce.map.maxattempts': 1 } });
+    const backend = hadoop({ ...hadoopOptions, node: 'no-such-node', properties: { 'mapreduce.map.maxattempts': 2 } });
     const error = await failureOf(mapreduce(await putFiles({ 'a.txt': 'x\n' }), null, null, { backend }));
     expect(error.code).toBe('CLUSTER');
     expect(error.message).toMatch(/Install Node on every worker.*yarn logs -applicationId application_.*no-such-node/s);

@@ -49,8 +49,8 @@ const killArgs = (generic: string[], jobId: string): string[] => [JOB_CLIENT, ..
 /** MapReduce's own kill cleans up after the job, but needs a history server if the job has just ended. YARN's does not. */
 async function killJob(options: HadoopOptions, generic: string[], jobId: string): Promise<void> {
   const gentle = runHadoop(options, killArgs(generic, jobId));
-  if ((await gentle.ended) || gentle.lastWords.includes('Could not find job')) return;
-  const killer = runHadoop(options, [YARN_CLIENT, ...generic, 'application', '-kill', applicationOf(jobId)]);
+  if ((await gentle.ended) || /Could not find job|as it has already/.test(gentle.lastWords)) return;
+  const killer = runHadoop(options, [YARN_CLIENT, 'application', ...generic, '-kill', applicationOf(jobId)]);
   if (await killer.ended) return;
   const advice = `It may still be running: stop it with \`mapred job -kill ${jobId}\`.`;
   throw new TsmrError('CLUSTER', `Hadoop did not stop the job. ${advice} It said:\n${killer.lastWords}`);
