@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Column, type Format, fromDfs, jsonl, keyval, mapreduce, readFrame, text } from 'tsmr';
-import { type Random, randomStream } from '../../data-gen/random.js';
+import { type Random, randomStream } from '#dist/data-gen/random';
 import { cachedInput } from '../harness/inputs.mts';
 import { tableInput } from '../harness/table-input.mts';
 import type { Case, Run, Workload } from '../harness/workload.mts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Frame, readFrame } from 'tsmr';
-import { randomStream } from '../../data-gen/random.js';
+import { randomStream } from '#dist/data-gen/random';
 import { cachedInput } from '../harness/inputs.mts';
 import type { Answer, Case, Workload } from '../harness/workload.mts';
 
