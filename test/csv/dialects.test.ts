@@ -79,3 +79,25 @@ test('a quoted line break that first shows late changes no row, even if its line
     expect([frame.numRows, frame.col('note').get(9000)]).toEqual([12_001, note]);
   }
 });
+
+test('any bytes are read the same at every split size, or refused with a TsmrError', async () => {
+  const scraps = fc.constantFrom(...',,;\t "\n\n\n\r#\0-a10', '1.5', 'NA', 'time', '°C', '13/02/2024', '\ufeff');
+  const options = fc.record(
+    { onBadRow: fc.constant('skip'), header: fc.boolean(), padShortRows: fc.constant(true) },
+    { requiredKeys: [] },
+  );
+  const property = fc.asyncProperty(
+    fc.string({ unit: scraps, maxLength: 30, size: 'max' }),
+    options,
+    fc.integer({ min: 1, max: 12 }),
+    async (text, given, splitSize) => {
+      const path = writeFile('a.csv', text);
+      const outcome = (size) =>
+        readPieces(path, given, size).catch((error) =>
+          error.name === 'TsmrError' ? 'refused' : Promise.reject(error),
+        );
+      expect(await outcome(splitSize)).toEqual(await outcome(1e9));
+    },
+  );
+  await fc.assert(property, { seed: 5, numRuns: RUNS });
+});

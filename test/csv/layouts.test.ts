@@ -66,6 +66,7 @@ describe('headers', () => {
     ['message / error 5 / error 6', { message: ['error 5', 'error 6'] }],
     ['k,note / 1,a;b;c / 2,d;e;f', { k: [1, 2], note: ['a;b;c', 'd;e;f'] }],
     ['a,b', { a: [], b: [] }],
+    ['#', { '#': [] }],
     ['a,b / 1, / 2,', { a: [1, 2], b: [null, null] }],
     ['a,b / ,x / 2,y', { a: [null, 2], b: ['x', 'y'] }],
     ['a,b / x,y / 2,3 / z,w / v,u', { a: ['x', '2', 'z', 'v'], b: ['y', '3', 'w', 'u'] }],

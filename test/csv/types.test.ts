@@ -31,7 +31,9 @@ describe.each([1e9, 50_000])('a type holds for the whole input, at a split size 
   });
 
   test('text among numbers is an error with its place', async () => {
-    await expect(readText(late('v', '1', 'ERR'), {}, { splitSize })).rejects.toThrow(`line ${LATE + 2}, column 'v'`);
+    await expect(readText(late('v', '1', 'ERR', '007'), {}, { splitSize })).rejects.toThrow(
+      `line ${LATE + 2}, column 'v'`,
+    );
     await expect(readText(late('v', '', '1', '2', 'ERR'), {}, { splitSize })).rejects.toThrow(
       `line ${LATE + 4}, column 'v'`,
     );

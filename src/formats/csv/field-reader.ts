@@ -9,8 +9,6 @@ import { type FieldRules, readValue } from './values';
 /** Parses one field of the rows that are in the scanner. It lasts for a piece, and so does its dictionary. */
 export type FieldReader = (rowCount: number, onBad: (row: number) => void) => ColumnData;
 
-const BAD_CODE = -2;
-
 function textReader(scanner: Scanner, field: number, { layout, source }: CsvDetail, rules: FieldRules): FieldReader {
   const knowsMissingWords = rules.column.basis !== 'declared';
   const codes = new FieldCodes(scanner, field, source.encoding, () => {
@@ -66,10 +64,15 @@ function kernelOf(scanner: Scanner, field: number, { column, times, markers, sty
 function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDetail, rules: FieldRules): FieldReader {
   const type = rules.column.type as 'number' | 'time' | 'boolean';
   const codes = new FieldCodes(scanner, field, source.encoding, () => {
-    const values: number[] = [];
+    const values: (number | undefined | Error)[] = [];
     const codeOf = (spelled: string): number => {
-      const value = readValue(fieldText(spelled, layout.quote).trim(), rules);
-      return value === undefined ? BAD_CODE : values.push(value) - 1;
+      try {
+        values.push(readValue(fieldText(spelled, layout.quote).trim(), rules));
+      } catch (error) {
+        // Thrown when its row is reached, so that the earliest surprise decides wherever the chunks end.
+        values.push(error as Error);
+      }
+      return values.length - 1;
     };
     return { codeOf, values };
   });
@@ -80,9 +83,10 @@ function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDet
     codes.read(left, pending !== undefined);
     for (let index = 0; index < left; index++) {
       const row = pending ? pending[2 * index] : index;
-      const code = scanner.codes[row];
-      if (code === BAD_CODE) onBad(row);
-      else values[row] = codes.entries.values[code];
+      const value = codes.entries.values[scanner.codes[row]];
+      if (typeof value === 'number') values[row] = value;
+      else if (value === undefined) onBad(row);
+      else throw value;
     }
   };
   return (rowCount, onBad) => {

@@ -56,7 +56,7 @@ function headerCells({ header, rows }: TableStart, notes: string[]): string[] {
   const width = usualWidth(rows);
   if (!header) return Array(width).fill('');
   const cells = [...header.cells];
-  if (isComment(header) && cells[0] === '#' && cells.length === width + 1) cells.shift();
+  if (cells[0] === '#' && width > 0 && cells.length === width + 1) cells.shift();
   else if (isComment(header)) cells[0] = cells[0].replace(/^#+\s+/, '');
   const isAlwaysWider = rows.length > 0 && rows.every((row) => row.cells.length > cells.length);
   if (!isAlwaysWider) return cells;
