@@ -15,16 +15,14 @@ export function countLines(block: string): number {
 
 /** A line with too few separators is all key, and its value is empty. */
 function cutLines(block: string, { separator, keyFields }: Cut, take: (key: string, value: string) => void): void {
-  // Kept from line to line, so that lines without a separator do not each search the rest of the block.
-  let next = block.indexOf(separator);
   for (let start = 0; start < block.length; ) {
     const end = block.indexOf('\n', start);
-    if (next >= 0 && next < start) next = block.indexOf(separator, start);
-    for (let field = 1; field < keyFields && next >= 0 && next < end; field++) {
-      next = block.indexOf(separator, next + separator.length);
-    }
-    if (next >= 0 && next < end) take(block.slice(start, next), block.slice(next + separator.length, end));
-    else take(block.slice(start, end), '');
+    // Searched by itself, so that a line without a separator does not cost a search of the rest of the block.
+    const line = block.slice(start, end);
+    let cut = line.indexOf(separator);
+    for (let field = 1; field < keyFields && cut >= 0; field++) cut = line.indexOf(separator, cut + separator.length);
+    if (cut >= 0) take(line.slice(0, cut), line.slice(cut + separator.length));
+    else take(line, '');
     start = end + 1;
   }
 }
