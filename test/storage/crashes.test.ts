@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { dfs, fromDfs, mapreduce } from 'tsmr';
 import { beforeEach, expect, it } from 'vitest';
@@ -109,10 +110,14 @@ it(
       child.kill('SIGKILL');
       expect((await closed)[1]).toBe('SIGKILL');
 
+      // A commit that the kill cut short can come into view only when the next writer takes the lock, so look twice.
+      const seen = joinParts(await storedText());
+      await dfs.mkdir('/');
       files = joinParts(await storedText());
-      const same = (state) =>
-        JSON.stringify(Object.entries(state).sort()) === JSON.stringify(Object.entries(files).sort());
-      expect(same(states[done]) || same(states[done + 1]), `round ${round}, during ${steps[done].name}`).toBe(true);
+      const outcomes = [seen, files].map((found) =>
+        [done, done + 1].findIndex((at) => isDeepStrictEqual(states[at], found)),
+      );
+      expect(['0,0', '0,1', '1,1'], `round ${round}, during ${steps[done].name}`).toContain(outcomes.join());
       interrupted[steps[done].name] = (interrupted[steps[done].name] ?? 0) + 1;
     }
     await expectNothingLeftOver();

@@ -9,12 +9,19 @@ const sumByDevice = (options = {}) =>
   mapreduce(
     'hdfs:///logs',
     (_, log) => keyval(log.col('device'), log.col('v')),
-    (device, values) => keyval(device, values.reduce((total, value) => total + value, 0)),
+    (device, values) =>
+      keyval(
+        device,
+        values.reduce((total, value) => total + value, 0),
+      ),
     options,
   );
 
 // The even numbers below 2n add up to n(n - 1), and the odd ones to n squared.
-const SUMS = [['even', (ROWS / 2) * (ROWS / 2 - 1)], ['odd', (ROWS / 2) ** 2]];
+const SUMS = [
+  ['even', (ROWS / 2) * (ROWS / 2 - 1)],
+  ['odd', (ROWS / 2) ** 2],
+];
 
 beforeEach(async () => {
   freshStore({ blockSize: 50_000 });
@@ -29,8 +36,14 @@ it('reads block by block, past two corrupt replicas of each, and commits parts a
   const out = await sumByDevice({ output: 'hdfs:///out', splitSize: 60_000, reducers: 2 });
   expect((await fromDfs(out)).pairs()).toEqual(SUMS);
   expect(out.counters['Job Counters']['Launched map tasks']).toBe(blocks.length);
-  expect(out.counters['File System Counters']['HDFS: Number of local replica reads']).toBeGreaterThanOrEqual(blocks.length);
-  expect((await dfs.ls('/out')).map(({ path }) => path.slice('hdfs:///out/'.length))).toEqual(['_SUCCESS', 'part-00000.arrow', 'part-00001.arrow']);
+  expect(out.counters['File System Counters']['HDFS: Number of local replica reads']).toBeGreaterThanOrEqual(
+    blocks.length,
+  );
+  expect((await dfs.ls('/out')).map(({ path }) => path.slice('hdfs:///out/'.length))).toEqual([
+    '_SUCCESS',
+    'part-00000.arrow',
+    'part-00001.arrow',
+  ]);
 });
 
 it('refuses an existing output, and keeps it when a job that would replace it fails', async () => {
@@ -38,7 +51,9 @@ it('refuses an existing output, and keeps it when a job that would replace it fa
   await sumByDevice({ output });
   await expect(sumByDevice({ output })).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
   const failsLate = (_, log) => (log.col('v').max() > 19_000 ? JSON.parse('{') : log);
-  await expect(mapreduce('hdfs:///logs', failsLate, null, { output, overwrite: true, splitSize: 50_000 })).rejects.toThrow(/JSON/);
+  await expect(
+    mapreduce('hdfs:///logs', failsLate, null, { output, overwrite: true, splitSize: 50_000 }),
+  ).rejects.toThrow(/JSON/);
   expect((await fromDfs(output)).pairs()).toEqual(SUMS);
   expect(await strayReplicas()).toEqual([]);
 });

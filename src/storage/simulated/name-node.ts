@@ -186,8 +186,8 @@ export class NameNode {
   /** Clears the unfinished work of processes that have ended. */
   reclaim(ended: (owner: string) => boolean): void {
     try {
-      this.store.refresh();
-      this.blocks.purge(this.blocks.loose(({ owner }) => ended(owner)));
+      // Under the write lock, because the last commit of a killed process may be unseen until someone takes that lock.
+      this.blocks.purge(this.store.write(() => this.blocks.loose(({ owner }) => ended(owner))));
       for (const { path } of this.list(STAGING)) if (ended(baseName(path))) this.remove(path, true);
     } catch {
       // A disk that cannot be written to must not keep anyone from reading. The next process tries again.
