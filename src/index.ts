@@ -107,3 +107,4 @@ export type {
   Health,
   ReplicaReport,
 } from './storage/simulated/report-types';
+export { splitWords } from './frame/words';

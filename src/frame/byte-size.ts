@@ -25,23 +25,29 @@ export function valueBytes(value: unknown, depth = 0): number {
   return 2 * HEADER_BYTES + sampledTotal(members.length, (index) => valueBytes(members[index], depth + 1));
 }
 
-function columnBytes({ data }: Column): number {
+/** How many strings of each dictionary have been counted, for batches that share their dictionaries. */
+export type CountedStrings = Map<readonly string[], number>;
+
+function columnBytes({ data }: Column, counted?: CountedStrings): number {
   const { length } = data.values;
   if (data.type === 'any') return sampledTotal(length, (row) => valueBytes(data.values[row]));
   if (data.type !== 'text') return data.values.byteLength;
-  const distinct = Math.min(length, data.dictionary.length);
+  const before = counted?.get(data.dictionary) ?? 0;
+  const distinct = Math.min(length, data.dictionary.length - before);
+  counted?.set(data.dictionary, before + distinct);
+  if (distinct === 0) return data.values.byteLength;
   const textBytes = sampledTotal(length, (row) => valueBytes(data.dictionary[data.values[row]]));
-  return data.values.byteLength + Math.ceil((textBytes * distinct) / Math.max(1, length));
+  return data.values.byteLength + Math.ceil((textBytes * distinct) / length);
 }
 
 /** An estimate from a sample, cheap enough to take of every batch. It computes columns that are still deferred. */
-export function itemsBytes(items: Items): number {
-  return columnsIn(items).reduce((total, column) => total + columnBytes(column), 0);
+export function itemsBytes(items: Items, counted?: CountedStrings): number {
+  return columnsIn(items).reduce((total, column) => total + columnBytes(column, counted), 0);
 }
 
-export function batchBytes(batch: KeyVal): number {
+export function batchBytes(batch: KeyVal, counted?: CountedStrings): number {
   const keys = batch.keyItems;
-  return (keys ? itemsBytes(keys) : 0) + itemsBytes(batch.valueItems);
+  return (keys ? itemsBytes(keys, counted) : 0) + itemsBytes(batch.valueItems, counted);
 }
 
 /** Consecutive slices of about `bytes` each; none for an empty batch. */

@@ -5,7 +5,7 @@ import { DictionaryBuilder } from './dictionary';
 import { Frame, indexOfName } from './frame';
 import { asCompoundKeys, type Items, itemsToArray } from './items';
 import { KeyVal } from './keyval';
-import { recodeInto, withValues } from './select-rows';
+import { Recoder, withValues } from './select-rows';
 
 export function totalLength(parts: readonly { length: number }[]): number {
   return parts.reduce((total, part) => total + part.length, 0);
@@ -21,9 +21,15 @@ function commonType(parts: readonly Column[]): ColumnType {
 function concatText(parts: readonly TextData[], length: number): TextData {
   const builder = new DictionaryBuilder();
   const values = new Int32Array(length);
+  const rows = new Map<readonly string[], number>();
+  for (const { dictionary, values } of parts) rows.set(dictionary, (rows.get(dictionary) ?? 0) + values.length);
+  const recode = (text: string): number => builder.codeOf(text);
+  const recoders = new Map(
+    [...rows].map(([dictionary, count]) => [dictionary, new Recoder(dictionary, count, recode)]),
+  );
   let at = 0;
   for (const part of parts) {
-    recodeInto(part, values.subarray(at), (text) => builder.codeOf(text));
+    recoders.get(part.dictionary)?.write(part.values, values, at);
     at += part.values.length;
   }
   return { type: 'text', values, dictionary: builder.dictionary };

@@ -40,21 +40,36 @@ export function repeatData(data: ColumnData, length: number): ColumnData {
   return withValues(data, values);
 }
 
-/** Gives each code that occurs a new one by `recode`, called once per code in order of first appearance. */
-export function recodeInto(data: TextData, into: Int32Array, recode: (text: string) => number): void {
-  const { values, dictionary } = data;
+/** Gives the codes of one dictionary new ones, calling `recode` once per code in order of first appearance. */
+export class Recoder {
   // A few rows of a large dictionary must not cost as much as the dictionary.
-  const sparse = dictionary.length > 16 * values.length ? new Map<number, number>() : null;
-  const dense = new Int32Array(sparse ? 0 : dictionary.length).fill(MISSING_CODE);
-  for (let row = 0; row < values.length; row++) {
-    const code = values[row];
-    let fresh = code < 0 ? MISSING_CODE : sparse ? (sparse.get(code) ?? MISSING_CODE) : dense[code];
-    if (fresh < 0 && code >= 0) {
-      fresh = recode(dictionary[code]);
-      if (sparse) sparse.set(code, fresh);
-      else dense[code] = fresh;
+  private readonly sparse: Map<number, number> | null;
+  /** By old code plus one, the new code plus two; 0 where there is none yet. */
+  private readonly dense: Int32Array;
+
+  /** `rows` is how many it will be given in all. */
+  constructor(
+    private readonly dictionary: readonly string[],
+    rows: number,
+    private readonly recode: (text: string) => number,
+  ) {
+    this.sparse = dictionary.length > 64 * rows ? new Map([[MISSING_CODE, MISSING_CODE]]) : null;
+    this.dense = new Int32Array(this.sparse ? 1 : dictionary.length + 1);
+    this.dense[0] = MISSING_CODE + 2;
+  }
+
+  write(codes: Int32Array, into: Int32Array, start: number): void {
+    const { sparse, dense, dictionary, recode } = this;
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row];
+      if (sparse === null) {
+        if (dense[code + 1] === 0) dense[code + 1] = recode(dictionary[code]) + 2;
+        into[start + row] = dense[code + 1] - 2;
+      } else {
+        if (!sparse.has(code)) sparse.set(code, recode(dictionary[code]));
+        into[start + row] = sparse.get(code) as number;
+      }
     }
-    into[row] = fresh;
   }
 }
 
@@ -62,6 +77,6 @@ export function recodeInto(data: TextData, into: Int32Array, recode: (text: stri
 export function compactText(data: TextData): TextData {
   const dictionary: string[] = [];
   const values = new Int32Array(data.values.length);
-  recodeInto(data, values, (text) => dictionary.push(text) - 1);
+  new Recoder(data.dictionary, values.length, (text) => dictionary.push(text) - 1).write(data.values, values, 0);
   return { type: 'text', values, dictionary };
 }

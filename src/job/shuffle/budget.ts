@@ -22,7 +22,7 @@ export function budgetOf({ memoryLimit, tasksPerMachine }: Pick<JobSpec, 'memory
   const task = Math.floor(memoryLimit / tasksPerMachine);
   return {
     task,
-    mapBuffer: Math.min(task / 12, 16 * MB),
+    mapBuffer: Math.min(task / 12, 32 * MB),
     sortBuffer: Math.min(task / 12, 128 * MB),
     outputBuffer: Math.min(task / 32, 4 * MB),
     waiting: Math.min(memoryLimit / 8, 512 * MB),

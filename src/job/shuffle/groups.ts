@@ -2,7 +2,7 @@ import { itemsBytes } from '../../frame/byte-size';
 import { Column } from '../../frame/column';
 import { concatItems, concatKeys, totalLength } from '../../frame/concat';
 import { Frame } from '../../frame/frame';
-import { arrangeByGroup, groupRows } from '../../frame/group';
+import { arrangeByGroup, groupOffsets, groupRows } from '../../frame/group';
 import type { Items } from '../../frame/items';
 import { KeyVal } from '../../frame/keyval';
 import { positionsIn, sortOrder } from '../../frame/order';
@@ -56,6 +56,20 @@ function gatherRows(parts: readonly Runs[], runOrder: Int32Array, runOffsets: In
   return concatItems(parts.map((part) => part.values)).take(rows);
 }
 
+function isOneNumber(values: Items): boolean {
+  if (!(values instanceof Column) || values.type !== 'number') return false;
+  const numbers = values.numbers();
+  for (let row = 1; row < numbers.length; row++) if (!Object.is(numbers[row], numbers[0])) return false;
+  return true;
+}
+
+function arrangeRows(keys: Items, ids: Int32Array, values: Items): Groups {
+  // The ones of a counting job need not be moved.
+  if (isOneNumber(values)) return { keys, offsets: groupOffsets(ids, keys.length), values };
+  const { rows, offsets } = arrangeByGroup(ids, keys.length);
+  return { keys, offsets, values: values.take(rows) };
+}
+
 /** Brings together the values of each key, in the order of `parts`. `arrange` puts the distinct keys in order. */
 export function regroup(parts: readonly Runs[], arrange: (keys: Items) => Int32Array): Groups {
   const runKeys = concatKeys(parts.map((part) => part.keys));
@@ -64,13 +78,12 @@ export function regroup(parts: readonly Runs[], arrange: (keys: Items) => Int32A
   const order = arrange(distinct);
   const positions = positionsIn(order);
   for (let run = 0; run < ids.length; run++) ids[run] = positions[ids[run]];
-  const { rows: runOrder, offsets } = arrangeByGroup(ids, order.length);
   const keys = distinct.take(order);
 
   const rowCount = totalLength(parts.map((part) => part.values));
-  if (rowCount === ids.length)
-    return { keys, offsets, values: concatItems(parts.map((part) => part.values)).take(runOrder) };
+  if (rowCount === ids.length) return arrangeRows(keys, ids, concatItems(parts.map((part) => part.values)));
 
+  const { rows: runOrder, offsets } = arrangeByGroup(ids, order.length);
   const runOffsets = joinedOffsets(parts, ids.length);
   for (let group = 1, index = 0, rows = 0; group < offsets.length; group++) {
     for (; index < offsets[group]; index++) rows += runOffsets[runOrder[index] + 1] - runOffsets[runOrder[index]];

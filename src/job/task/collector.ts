@@ -1,6 +1,6 @@
 import { inspect, types } from 'node:util';
 import { TsmrError } from '../../common/errors';
-import { batchBytes, valueBytes } from '../../frame/byte-size';
+import { batchBytes, type CountedStrings, valueBytes } from '../../frame/byte-size';
 import { Column } from '../../frame/column';
 import { concatKeyvals } from '../../frame/concat';
 import { asCompoundKeys } from '../../frame/items';
@@ -23,6 +23,7 @@ export class Collector {
   private singleKeys: unknown[] = [];
   private singleValues: unknown[] = [];
   private bytes = 0;
+  private readonly counted: CountedStrings = new Map();
   /** A batch without rows, which still tells the columns. */
   private empty: KeyVal | undefined;
 
@@ -49,6 +50,7 @@ export class Collector {
     const batches = this.records === 0 && this.empty ? [this.empty] : this.batches;
     this.batches = [];
     this.bytes = 0;
+    this.counted.clear();
     return batches;
   }
 
@@ -95,7 +97,7 @@ export class Collector {
       const isUnderMissingKey = given.hasNullKey && this.nullIsKey;
       const batch = isUnderMissingKey ? KeyVal.of(Column.missing('number', given.length), given.valueItems) : given;
       this.records += batch.length;
-      this.bytes += batchBytes(batch.materialize());
+      this.bytes += batchBytes(batch.materialize(), this.counted);
       this.joinSingles();
       this.append(batch);
     }

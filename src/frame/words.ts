@@ -1,0 +1,71 @@
+import { badOption } from '../common/options';
+import { instantiate, type KernelMemory, reserve } from '../simd/loader';
+import { Column } from './column';
+import { concatColumns } from './concat';
+import { DictionaryBuilder } from './dictionary';
+
+interface WordKernels {
+  readonly memory: KernelMemory;
+  readonly pendingCount: { readonly value: number };
+  freeStart(): number;
+  unknownCode(): number;
+  forgetTexts(): void;
+  readWords(text: number, length: number, codes: number, pending: number): number;
+}
+
+const PADDING = 32;
+const LINES_PER_PASS = 8192;
+const MOST_WORDS_KEPT = 2 ** 17;
+
+/** Its dictionary lasts from call to call, so that a known word costs no string, and chunks join without recoding. */
+class WordCutter {
+  private readonly kernels = instantiate<WordKernels>('words');
+  private readonly start = this.kernels.freeStart();
+  private known = new DictionaryBuilder();
+
+  cut(text: string): Column {
+    const { kernels, start } = this;
+    if (this.known.dictionary.length > MOST_WORDS_KEPT) {
+      this.known = new DictionaryBuilder();
+      kernels.forgetTexts();
+    }
+    const length = Buffer.byteLength(text);
+    const mostWords = (length >>> 1) + 1;
+    const codesAt = start + PADDING * (2 + Math.ceil(length / PADDING));
+    const pendingAt = codesAt + 4 * mostWords;
+    reserve(kernels.memory, pendingAt + 16 * mostWords);
+    const [bytes, words] = [Buffer.from(kernels.memory.buffer), new Int32Array(kernels.memory.buffer)];
+    bytes.write(text, start);
+    bytes.fill(' ', start + length, codesAt);
+    const count = kernels.readWords(start, length, codesAt, pendingAt);
+    const values = words.slice(codesAt / 4, codesAt / 4 + count);
+    const unknown = kernels.unknownCode();
+    for (let at = pendingAt / 4, end = at + 4 * kernels.pendingCount.value; at < end; at += 4) {
+      const cached = words[at + 3] / 4;
+      const isNew = cached === 0 || words[cached] === unknown;
+      const code = isNew ? this.known.codeOf(bytes.toString('utf8', words[at + 1], words[at + 2])) : words[cached];
+      if (cached !== 0) words[cached] = code;
+      values[words[at]] = code;
+    }
+    return Column.of({ type: 'text', values, dictionary: this.known.dictionary });
+  }
+}
+
+let cutter: WordCutter | undefined;
+
+/**
+ * The words of the lines, in order, as one column. Words are what lies between ASCII white space. It is several times
+ * as fast as `split`, because it makes a string only for a word that it has not seen.
+ *
+ * @example mapreduce('books/', (_, lines) => keyval(splitWords(lines), 1), count, { combine: true })
+ */
+export function splitWords(lines: readonly (string | null)[] | Column): Column {
+  const texts = lines instanceof Column && lines.type === 'text' ? lines.toArray() : lines;
+  if (!Array.isArray(texts)) throw badOption('lines', lines, 'an array of strings, or a column of text');
+  cutter ??= new WordCutter();
+  const parts: Column[] = [];
+  for (let start = 0; start < texts.length; start += LINES_PER_PASS) {
+    parts.push(cutter.cut(texts.slice(start, start + LINES_PER_PASS).join('\n')));
+  }
+  return concatColumns(parts);
+}
