@@ -48,6 +48,7 @@ export type { WriteOptions } from './frame/output';
 export type { OverTimeOptions } from './frame/over-time';
 export type { Duration } from './frame/time-scale';
 export type { WindowStatistic } from './frame/windows';
+export { splitWords } from './frame/words';
 export type { Counters } from './job/counters';
 export type { JobSummary, Phase, TaskRecord } from './job/events';
 export { Dataset } from './mapreduce/dataset';
@@ -69,11 +70,13 @@ export { incrementCounter, inputFile, rmrStr, status } from './mapreduce/task-he
 export { type ToDfsOptions, toDfs } from './mapreduce/to-dfs';
 export type { MapFunction, ReduceFunction, Values } from './mapreduce/user-functions';
 export type {
+  BarOptions,
   FindingOptions,
   HistogramOptions,
   LineOptions,
   PlotData,
   PlotOptions,
+  ReadingsOptions,
   ReportOptions,
   ScatterOptions,
 } from './plot/options';
@@ -107,4 +110,3 @@ export type {
   Health,
   ReplicaReport,
 } from './storage/simulated/report-types';
-export { splitWords } from './frame/words';

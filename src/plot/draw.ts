@@ -1,4 +1,5 @@
 // All that `plot` loads on first use.
+export { barChart } from './charts/bars';
 export { frameOf } from './charts/columns';
 export { heatmapChart } from './charts/heatmap';
 export { histogramChart } from './charts/histogram';

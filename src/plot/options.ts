@@ -10,7 +10,19 @@ export interface PlotOptions {
   readonly title?: string;
 }
 
-export interface ScatterOptions extends PlotOptions {
+export interface ReadingsOptions extends PlotOptions {
+  /** With `false`, a logger's code for a missing reading, such as -9999, is drawn like any other value. */
+  readonly sentinels?: boolean;
+}
+
+export interface BarOptions extends PlotOptions {
+  /** The columns that name the bars. By default, the first. */
+  readonly x?: string | readonly string[];
+  /** By default, the first numeric column that is not `x`. */
+  readonly y?: string;
+}
+
+export interface ScatterOptions extends ReadingsOptions {
   /** By default, the first numeric column that is not `y`. */
   readonly x?: string;
   /** By default, the first numeric column that is not `x`. */
@@ -24,7 +36,7 @@ export interface ScatterOptions extends PlotOptions {
 export interface LineOptions extends Omit<ScatterOptions, 'x' | 'y' | 'by'> {
   /** Each value of these columns gets a line. By default an evident device column; `[]` draws one line. */
   readonly by?: string | readonly string[];
-  /** By default the first time column, or else the row number. */
+  /** By default the log's clock, a numeric time or row counter, or else the row number. */
   readonly x?: string;
   /** By default, every numeric column. */
   readonly y?: string | readonly string[];
@@ -32,7 +44,7 @@ export interface LineOptions extends Omit<ScatterOptions, 'x' | 'y' | 'by'> {
   readonly stacked?: boolean;
 }
 
-export interface HistogramOptions extends PlotOptions {
+export interface HistogramOptions extends ReadingsOptions {
   /** By default, the first numeric column. */
   readonly x?: string;
   /** Each value of these columns gets a colour. */

@@ -1,11 +1,12 @@
 import type { Frame } from '../frame/frame';
 import type { Chart } from './chart';
 import type {
+  BarOptions,
   FindingOptions,
   HistogramOptions,
   LineOptions,
   PlotData,
-  PlotOptions,
+  ReadingsOptions,
   ReportOptions,
   ScatterOptions,
 } from './options';
@@ -24,7 +25,7 @@ export interface Plot {
 }
 
 export interface Plotter {
-  /** The plot that suits the data: the first of some findings with its readings, or else lines over time. */
+  /** The plot that suits the data: the first of some findings with its readings, bars for a tally, or else lines over time. */
   (data: PlotData, options?: LineOptions & FindingOptions): Promise<Plot>;
   /**
    * Signals over time. Long ones are thinned with their peaks kept.
@@ -35,8 +36,10 @@ export interface Plotter {
   scatter(data: PlotData, options?: ScatterOptions): Plot;
   /** How often the values of a column occur. */
   histogram(data: PlotData, options?: HistogramOptions): Plot;
+  /** A bar for each row, such as a count by group. */
+  bar(data: PlotData, options?: BarOptions): Plot;
   /** Correlations as colours, from a correlation matrix, from findings of one group, or from a frame of readings. */
-  heatmap(data: PlotData, options?: PlotOptions): Plot;
+  heatmap(data: PlotData, options?: ReadingsOptions): Plot;
   /**
    * One finding with the readings behind it, which are read from the input again.
    * @example await plot.finding(await findCorrelations('logs'), { row: 2 })
@@ -57,6 +60,7 @@ const kinds: Omit<Plotter, never> = {
   line: (data, options = {}) => drawn(draw().lineChart(draw().frameOf(data), options)),
   scatter: (data, options = {}) => drawn(draw().scatterChart(draw().frameOf(data), options)),
   histogram: (data, options = {}) => drawn(draw().histogramChart(draw().frameOf(data), options)),
+  bar: (data, options = {}) => drawn(draw().barChart(draw().frameOf(data), options)),
   heatmap: (data, options = {}) => drawn(draw().heatmapChart(draw().frameOf(data), options)),
   finding: async (findings, options = {}) => drawn(await draw().findingChart(findings, options)),
   report: (findings, path, options) =>

@@ -84,7 +84,7 @@ function matrixValues({ rows }: Matrix): object[] {
           {
             x,
             y,
-            text: r.toFixed(2),
+            text: style.cellValue(r),
             showarrow: false,
             font: { size: style.FONT_SIZE.ticks, color: style.cellInk(r) },
           },
@@ -106,7 +106,7 @@ function bandShape({ range }: Band, x: Axis, id: string): object {
   };
 }
 
-function axisLayout(axis: Axis, vertical: boolean, labelled = true): object {
+function axisLayout(axis: Axis, vertical: boolean, labelled: boolean, room?: number): object {
   const { title, clock, categories, range, color = style.INK } = axis;
   return {
     type: categories ? 'category' : clock ? 'date' : 'linear',
@@ -114,7 +114,7 @@ function axisLayout(axis: Axis, vertical: boolean, labelled = true): object {
     ...(categories && (vertical ? { autorange: 'reversed' } : { tickangle: -45 })),
     ...(range && { range: range.map((value) => position(axis, value)) }),
     ...(title &&
-      labelled && { title: { text: plain(title), standoff: 8, font: { size: style.FONT_SIZE.text, color } } }),
+      labelled && { title: { text: plain(title, room), standoff: 8, font: { size: style.FONT_SIZE.text, color } } }),
     showticklabels: labelled,
     ticks: '',
     tickfont: { size: style.FONT_SIZE.ticks, color },
@@ -156,6 +156,7 @@ export function plotlyFigure(chart: Chart, encode: Encode): PlotlyFigure {
   chart.panels.forEach((panel, index) => {
     const { x, y, rightY, across = [0, 1], down = [0, 1] } = panel;
     const [id, rightId] = [idOf(index), idOf(chart.panels.length + index)];
+    const room = style.titleRoom((down[1] - down[0]) * chart.height);
     const leader = chart.panels.findIndex((other) => other.x === x);
     const matches = leader < index && { matches: `x${idOf(leader)}` };
     layout[`xaxis${id}`] = {
@@ -165,13 +166,13 @@ export function plotlyFigure(chart: Chart, encode: Encode): PlotlyFigure {
       ...matches,
     };
     layout[`yaxis${id}`] = {
-      ...axisLayout(y, true),
+      ...axisLayout(y, true, true, room),
       domain: [Math.max(0, 1 - down[1]), 1 - down[0]],
       anchor: `x${id}`,
     };
     if (rightY) {
       const place = { overlaying: `y${id}`, anchor: `x${id}`, side: 'right', showgrid: false, tickmode: 'auto' };
-      layout[`yaxis${rightId}`] = { ...axisLayout(rightY, true), ...place };
+      layout[`yaxis${rightId}`] = { ...axisLayout(rightY, true, true, room), ...place };
     }
     for (const mark of panel.marks) {
       if (mark.kind === 'band') layout.shapes.push(bandShape(mark, x, id));

@@ -39,3 +39,10 @@ export function label(text: string, longest = 40): string {
 
 /** A guess, since no font is at hand to measure. */
 export const textWidth = (text: string, size: number): number => 0.6 * size * text.length;
+
+/** The most characters of a title that fit along an axis of this many pixels. */
+export const titleRoom = (pixels: number): number =>
+  Math.min(40, Math.floor(pixels / textWidth(' ', FONT_SIZE.text)) + 2);
+
+/** A correlation as its cell shows it, never as -0.00. */
+export const cellValue = (r: number): string => (Math.round(100 * r) / 100).toFixed(2);

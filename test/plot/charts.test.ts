@@ -50,7 +50,7 @@ describe('plot.line', () => {
     ['a column', Frame.from({ v: [4, 5] }).col('v')],
     ['row objects', [{ v: 4 }, { v: 5 }]],
     ['named columns', { v: [4, 5] }],
-    ['pairs', keyval(['p', 'q'], [4, 5])],
+    ['pairs', keyval(['p', 'p'], [4, 5])],
   ])('takes %s', async (_, data) => {
     expect((await plot(data)).toPlotly().data).toMatchObject([{ x: [0, 1], y: [4, 5] }]);
   });
@@ -161,4 +161,49 @@ describe('any plot', () => {
   ])('names the fault in bad call %#', (attempt, message) => {
     expect(attempt).toThrow(message);
   });
+});
+
+describe("a logger's code for a missing reading", () => {
+  const withCode = (values) => values.map((value, row) => (row % 5 === 4 ? -200 : value));
+  const rising = Array.from({ length: 30 }, (_, row) => row + 1);
+  const coded = { up: withCode(rising), down: withCode(rising.toReversed()) };
+
+  test('does not turn the sign of a heat map', () => {
+    expect(plot.heatmap(coded).toPlotly().data[0].z[0][1]).toBe(-1);
+    expect(plot.heatmap(coded, { sentinels: false }).toPlotly().data[0].z[0][1]).toBeGreaterThan(0.9);
+  });
+
+  test.each(['line', 'scatter', 'histogram'])('is left out of plot.%s, which says so', (kind) => {
+    const lowest = ({ data }) => Math.min(...data.flatMap(({ x, y }) => [...x, ...y]).filter(Number.isFinite));
+    const figure = plot[kind](coded).toPlotly();
+    expect(lowest(figure)).toBeGreaterThanOrEqual(0);
+    expect(figure.layout.title.subtitle.text).toContain('-200 taken for missing');
+    expect(lowest(plot[kind](coded, { sentinels: false }).toPlotly())).toBeLessThan(-100);
+  });
+});
+
+test('a log without dates is drawn over its counter, a line for each device', () => {
+  const engines = { unit: [1, 1, 1, 2, 2, 2], cycle: [1, 2, 3, 1, 2, 3], heat: [5, 7, 6, 9, 8, 4] };
+  expect(plot.line(engines).toPlotly().data).toMatchObject([
+    { name: '1', x: [1, 2, 3], y: [5, 7, 6] },
+    { name: '2', x: [1, 2, 3], y: [9, 8, 4] },
+  ]);
+  expect(plot.line({ cycle: [1, 2, 3] }).toPlotly().data).toMatchObject([{ x: [0, 1, 2], y: [1, 2, 3] }]);
+});
+
+test('a tally is drawn as named bars', async () => {
+  const bars = [{ type: 'bar', y: ['a\u200b', 'b\u200b'], x: [6, 40] }];
+  expect((await plot(log.groupby('device').sum('heat'))).toPlotly().data).toMatchObject(bars);
+  expect(plot.bar(keyval(['a', 'gap', 'b'], [6, null, 40])).toPlotly().data).toMatchObject(bars);
+});
+
+test('the title of a stacked panel is no longer than the panel', () => {
+  const figure = plot.line({ 'Temp, °C (LGR S/N: 20889887, SEN S/N: 20889887)': [1, 2], b: [1, 3], c: [4, 1] });
+  expect(figure.toPlotly().layout.yaxis.title.text).toBe('Temp, °C (LGR …');
+  expect(figure.toSvg()).toContain('>Temp, °C (LGR …<');
+});
+
+test('a heat map shows no negative zero', () => {
+  const { annotations } = plot.heatmap({ signal: ['p', 'q'], p: [1, -0.001], q: [-0.001, 1] }).toPlotly().layout;
+  expect(annotations.map(({ text }) => text)).toEqual(['1.00', '0.00', '0.00', '1.00']);
 });

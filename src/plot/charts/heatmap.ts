@@ -3,8 +3,9 @@ import { checkOptionNames } from '../../common/options';
 import type { Frame } from '../../frame/frame';
 import { correlation } from '../../signals/correlation';
 import type { Chart } from '../chart';
-import type { PlotOptions } from '../options';
-import { numericNames } from './columns';
+import type { ReadingsOptions } from '../options';
+import { withoutCodes } from './codes';
+import { joinNotes, numericNames } from './columns';
 
 const MOST_NAMES = 500;
 
@@ -69,20 +70,21 @@ function fromMatrix(frame: Frame): NamedMatrix | null {
   return { names, rows };
 }
 
-function fromReadings(frame: Frame): NamedMatrix {
+function fromReadings(frame: Frame, options: ReadingsOptions): NamedMatrix {
   const names = numericNames(frame, []);
   const rows = emptyMatrix(names);
-  const signals = names.map((name) => frame.col(name).numbers());
+  const { readings, note } = withoutCodes(frame, names, options);
+  const signals = names.map((name) => readings.col(name).numbers());
   signals.forEach((x, row) => {
     for (let at = 0; at <= row; at++) rows[row][at] = rows[at][row] = correlation(x, signals[at]).r;
   });
-  return { names, rows, note: "Pearson's r over all rows" };
+  return { names, rows, note: joinNotes("Pearson's r over all rows", note) };
 }
 
-export function heatmapChart(frame: Frame, options: PlotOptions): Chart {
-  checkOptionNames('plot.heatmap', options, ['title']);
+export function heatmapChart(frame: Frame, options: ReadingsOptions): Chart {
+  checkOptionNames('plot.heatmap', options, ['sentinels', 'title']);
   const isPairs = ['a', 'b', 'r'].every((name) => frame.columns.includes(name)) && frame.col('a').type !== 'number';
-  const { names, rows, note } = isPairs ? fromPairs(frame) : (fromMatrix(frame) ?? fromReadings(frame));
+  const { names, rows, note } = isPairs ? fromPairs(frame) : (fromMatrix(frame) ?? fromReadings(frame, options));
   const side = Math.min(560, Math.max(260, 44 * names.length));
   return {
     title: options.title ?? 'Correlations',

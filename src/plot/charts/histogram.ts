@@ -6,6 +6,7 @@ import type { Bars, Chart } from '../chart';
 import type { HistogramOptions } from '../options';
 import { colorAt } from '../style';
 import { extentOf, isDrawable } from '../thin';
+import { withoutCodes } from './codes';
 import { axisOf, groupsOf, joinNotes, measureOf, namesOf, numericNames } from './columns';
 
 const MOST_BINS_BY_DEFAULT = 60;
@@ -13,11 +14,12 @@ const MOST_BINS_BY_DEFAULT = 60;
 const EDGE_SLACK = 1e-9;
 
 export function histogramChart(frame: Frame, options: HistogramOptions): Chart {
-  checkOptionNames('plot.histogram', options, ['x', 'by', 'bins', 'title']);
+  checkOptionNames('plot.histogram', options, ['x', 'by', 'bins', 'sentinels', 'title']);
   checkInteger('bins', options.bins, 1, 10_000);
   const by = namesOf(options.by);
   const name = options.x ?? numericNames(frame, by)[0];
-  const column = measureOf(frame, name);
+  const { readings, note } = withoutCodes(frame, [name], options);
+  const column = measureOf(readings, name);
   const { range, count } = extentOf(column.numbers());
   const bins = options.bins ?? Math.min(MOST_BINS_BY_DEFAULT, Math.ceil(3 * Math.cbrt(count)));
   const round = (range[1] > range[0] && tickStep(...range, bins)) || 1;
@@ -35,7 +37,11 @@ export function histogramChart(frame: Frame, options: HistogramOptions): Chart {
   const leftOut = column.length - count;
   return {
     title: options.title ?? `Distribution of ${name}`,
-    subtitle: joinNotes(`${formatCount(count)} values`, leftOut > 0 && `${formatCount(leftOut)} missing or infinite`),
+    subtitle: joinNotes(
+      `${formatCount(count)} values`,
+      leftOut > 0 && `${formatCount(leftOut)} missing or infinite`,
+      note,
+    ),
     height: 280,
     panels: [{ x: axisOf(frame, name), y: { title: 'count' }, marks }],
   };

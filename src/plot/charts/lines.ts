@@ -5,8 +5,9 @@ import type { Chart, Line, Panel } from '../chart';
 import type { LineOptions } from '../options';
 import { colorAt } from '../style';
 import { type Thinned, thinLine } from '../thin';
+import { withoutCodes } from './codes';
 import { axisOf, groupsOf, joinNotes, measureOf, namesOf, numericNames, pointsEach, thinningNote } from './columns';
-import { clockOf, deviceColumnOf, rowCounters } from './log-columns';
+import { clockOf, counterOf, deviceColumnOf, rowCounters } from './log-columns';
 
 const MOST_SIGNALS_BY_DEFAULT = 12;
 const LONGEST_LIST_IN_A_TITLE = 60;
@@ -29,14 +30,18 @@ function stack(panels: readonly Panel[]): Pick<Chart, 'panels' | 'height'> {
 }
 
 export function lineChart(frame: Frame, options: LineOptions): Chart {
-  checkOptionNames('plot.line', options, ['x', 'y', 'by', 'stacked', 'points', 'title']);
+  checkOptionNames('plot.line', options, ['x', 'y', 'by', 'stacked', 'points', 'sentinels', 'title']);
   checkChoice('stacked', options.stacked, [true, false]);
-  const time = options.x === undefined ? clockOf(frame) : { name: options.x, column: measureOf(frame, options.x) };
   const named = namesOf(options.y);
+  const time =
+    options.x === undefined
+      ? (clockOf(frame) ?? counterOf(frame, named, options.by))
+      : { name: options.x, column: measureOf(frame, options.x) };
   const by = options.by === undefined && time ? deviceColumnOf(frame, [time.name, ...named]) : namesOf(options.by);
   const available = named.length > 0 ? named : numericNames(frame, [time?.name, ...by, ...rowCounters(frame)]);
   const signals = named.length > 0 ? named : available.slice(0, MOST_SIGNALS_BY_DEFAULT);
   const stacked = options.stacked ?? (named.length === 0 || by.length > 0);
+  const { readings, note } = withoutCodes(frame, signals, options);
   const groups = groupsOf(frame, by);
   const most = pointsEach(options.points, signals.length * groups.length);
 
@@ -47,7 +52,7 @@ export function lineChart(frame: Frame, options: LineOptions): Chart {
       kind: 'line',
       name: stacked ? group.name : joinNotes(group.name, signal),
       color: colorAt(stacked && by.length > 0 ? index : signalIndex * groups.length + index),
-      ...thinLine(times[index], group.valuesOf(measureOf(frame, signal)), most),
+      ...thinLine(times[index], group.valuesOf(measureOf(readings, signal)), most),
     })),
   );
 
@@ -64,6 +69,7 @@ export function lineChart(frame: Frame, options: LineOptions): Chart {
     available.length > signals.length &&
       `The first ${signals.length} of ${available.length} signals; name others with y`,
     thinningNote(lines.flat(), most, 'peaks'),
+    note,
   );
   return {
     title: options.title ?? subject + (by.length > 0 ? ` by ${by.join(', ')}` : ''),

@@ -4,8 +4,8 @@ import { groupRows } from '../../frame/group';
 import { COUNTER_NAME, DEVICE_NAMES, plainName } from '../../signals/roles/column-names';
 import { timesOf } from '../../signals/roles/rows';
 import { isWhole } from '../../signals/roles/sample-evidence';
-import { findClock } from '../../signals/roles/time-columns';
-import { MOST_GROUPS } from './columns';
+import { findClock, findNumericTimes } from '../../signals/roles/time-columns';
+import { MOST_GROUPS, namesOf } from './columns';
 
 // The parts that a log's columns play when the caller names none.
 
@@ -16,6 +16,20 @@ export function clockOf(frame: Frame): { name: string; column: Column } | null {
   const time = findClock(frame.slice(0, SAMPLE_ROWS));
   const values = timesOf(frame, { time });
   return values && { name: time.join(' '), column: Column.of({ type: 'time', values }) };
+}
+
+/** In a log without dates, the numbers that time or count its rows, as long as that leaves a signal to draw. */
+export function counterOf(
+  frame: Frame,
+  signals: readonly string[],
+  by: string | readonly string[] | undefined,
+): { name: string; column: Column } | null {
+  const devices = by === undefined ? deviceColumnOf(frame, signals) : namesOf(by);
+  const sample = frame.slice(0, SAMPLE_ROWS);
+  const others = sample.drop(signals, devices);
+  const [name] = findNumericTimes(others, sample.select(devices), false);
+  const leavesSignal = signals.length > 0 || others.vectors.filter(({ type }) => type === 'number').length > 1;
+  return name !== undefined && leavesSignal ? { name, column: frame.col(name) } : null;
 }
 
 /** A column that evidently tells several devices apart, since one line through them all would mislead. */

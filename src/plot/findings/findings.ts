@@ -4,6 +4,7 @@ import { Frame, type Row } from '../../frame/frame';
 import { groupRows } from '../../frame/group';
 import { type Evidence, type FindingsOrigin, originOf } from '../../signals/evidence';
 import type { Chart } from '../chart';
+import { barChart, isTally } from '../charts/bars';
 import { lineChart } from '../charts/lines';
 import type { FindingOptions, LineOptions } from '../options';
 import { changeChart } from './change';
@@ -66,7 +67,10 @@ function rollingChart(frame: Frame, options: LineOptions): Chart {
 /** The chart that suits a frame, judging by the analysis that made it. */
 export async function suitableChart(frame: Frame, options: LineOptions & FindingOptions): Promise<Chart> {
   const analysis = options.x === undefined && options.y === undefined ? originOf(frame)?.analysis : undefined;
-  if (analysis === undefined) return lineChart(frame, options);
+  if (analysis === undefined) {
+    const suitsBars = Object.keys(options).every((name) => name === 'title') && isTally(frame);
+    return suitsBars ? barChart(frame, { title: options.title }) : lineChart(frame, options);
+  }
   if (analysis === 'rolling') return rollingChart(frame, options);
   if (analysis !== 'incident' || options.row !== undefined) return findingChart(frame, options);
   checkOptionNames('plot', options, ['row', 'title']);

@@ -99,7 +99,7 @@ function matrix({ rows }: Matrix, scales: Scales): string {
     return element('path', { fill, d: shapes.join('') });
   });
   const values = (rows.length > style.FEW_NAMES ? [] : cells).map(({ r, row, column }) =>
-    text(r.toFixed(2), x.at(column), y.at(row), {
+    text(style.cellValue(r), x.at(column), y.at(row), {
       anchor: 'middle',
       size: style.FONT_SIZE.ticks,
       color: style.cellInk(r),

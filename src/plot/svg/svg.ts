@@ -1,7 +1,7 @@
 import { escapeHtml } from '../../common/html';
 import type { Axis, Chart, Mark, Panel, Range } from '../chart';
 import { type Layout, LEGEND_ROW, LEGEND_SWATCH, labelsX, layOut } from '../layout';
-import { FONT, FONT_SIZE, GRID, label, textWidth } from '../style';
+import { FONT, FONT_SIZE, GRID, label, textWidth, titleRoom } from '../style';
 import { element, pixels, text } from './elements';
 import { drawMark } from './marks';
 import { type Scale, scaleOf } from './scales';
@@ -35,7 +35,7 @@ function labelsBeside(
   [bottom, top]: Range,
 ): string[] {
   const width = Math.max(0, ...ticks.map(({ lines }) => textWidth(lines[0], TICK.size)));
-  const longest = Math.floor((bottom - top) / textWidth(' ', FONT_SIZE.text)) + 2;
+  const longest = titleRoom(bottom - top);
   return [
     ...ticks.map(({ at, lines }) =>
       text(lines[0], edge + 6 * side, at, { ...TICK, color, anchor: side < 0 ? 'end' : 'start' }),
