@@ -1,4 +1,5 @@
-import type { Frame } from 'tsmr';
+import { type Frame, findCorrelations } from 'tsmr';
+import type { Run } from './workload.mts';
 
 /** A search for correlated pairs among the signals of each device, over a folder of CSV files. */
 export interface CorrelationInput {
@@ -14,4 +15,11 @@ export interface CorrelationInput {
 /** r by `device a b`, with the two names in alphabetical order. */
 export function findingsAnswer(found: Frame): Record<string, number> {
   return Object.fromEntries(found.toObjects().map(({ group, a, b, r }) => [[group, ...[a, b].sort()].join(' '), r]));
+}
+
+export function oneCall({ folder, by, columns, threshold }: CorrelationInput): Run {
+  return async () => {
+    const found = await findCorrelations(folder, { by, columns, threshold });
+    return () => findingsAnswer(found);
+  };
 }

@@ -1,15 +1,8 @@
-import { cor, findCorrelations, fromDfs, generateLogs, keyval, mapreduce } from 'tsmr';
-import { type CorrelationInput, findingsAnswer } from '../harness/correlation-case.mts';
+import { cor, fromDfs, generateLogs, keyval, mapreduce } from 'tsmr';
+import { type CorrelationInput, oneCall } from '../harness/correlation-case.mts';
 import { cachedInput } from '../harness/inputs.mts';
 import { type TableShape, tableInput } from '../harness/table-input.mts';
 import type { Case, Run, Workload } from '../harness/workload.mts';
-
-function oneCall({ folder, by, columns, threshold }: CorrelationInput): Run {
-  return async () => {
-    const found = await findCorrelations(folder, { by, columns, threshold });
-    return () => findingsAnswer(found);
-  };
-}
 
 function byHand({ folder, by, columns: [a, b], threshold }: CorrelationInput): Run {
   return async () => {

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { equijoin, type Frame, fromDfs, type KeyVal, keyval, mapreduce, readFrame } from 'tsmr';
+import { equijoin, type Frame, fromDfs, type KeyVal, keyval, mapreduce, readFrame, splitWords } from 'tsmr';
 import { LineWriter } from '#dist/data-gen/line-writer';
 import { randomStream } from '#dist/data-gen/random';
 import { SPARK_ENVIRONMENT } from '../../scripts/cluster/install.mts';
@@ -54,21 +54,19 @@ async function joinInput(readings: number, devices: number): Promise<JoinInput> 
   return { readings: join(folder, 'readings.csv'), devices: join(folder, 'devices.csv') };
 }
 
-function countWords({ folder }: { folder: string }): Run {
-  return async () => {
-    const counted = await mapreduce(
-      folder,
-      (_, lines) => keyval(lines.join(' ').split(' '), 1),
-      (word, counts) =>
-        keyval(
-          word,
-          counts.reduce((total: number, count: number) => total + count, 0),
-        ),
-      { combine: true },
+function countWords(wordsOf: (lines: string[]) => unknown): (input: { folder: string }) => Run {
+  const add = (word: string, counts: Float64Array): KeyVal =>
+    keyval(
+      word,
+      counts.reduce((a, b) => a + b),
     );
-    const counts = await fromDfs(counted);
-    return () => Object.fromEntries(counts.pairs());
-  };
+  return ({ folder }) =>
+    async () => {
+      const counts = await fromDfs(
+        await mapreduce(folder, (_, lines) => keyval(wordsOf(lines), 1), add, { combine: true }),
+      );
+      return () => Object.fromEntries(counts.pairs());
+    };
 }
 
 function joinTables({ readings, devices }: JoinInput): Run {
@@ -92,7 +90,7 @@ const wordCount = (name: string, bytes: number): Case => ({
   name,
   runs: 1,
   prepare: async () => ({ folder: await cachedInput(`words-${bytes}`, (folder) => writeText(folder, bytes)) }),
-  tsmr: { tsmr: countWords },
+  tsmr: { 'by `splitWords`': countWords(splitWords), 'by `split`': countWords((lines) => lines.join(' ').split(' ')) },
   peers: peers('words'),
 });
 
