@@ -84,7 +84,7 @@ export const workload: Workload = {
   about:
     'Shapes that nothing was tuned to. Correlations are over all pairs of 6 signals in 1 million rows, but for what a ' +
     'case names; sums are over 4 million rows. A whole process includes starting Node or Python.',
-  cases: () => [
+  cases: (): Case[] => [
     { name: 'The demonstrator, 6 MB', runs: 15, prepare: demonstrator, tsmr: { tsmr: oneCall }, peers: SQL_PEERS },
     {
       name: 'The demonstrator, as a whole process',
