@@ -6,14 +6,15 @@ import { concatFrames } from './concat';
 import { Frame } from './frame';
 import { arrangeByGroup, groupOffsets, groupRows } from './group';
 import { sortOrder } from './order';
+import { rowTimes, timeColumnsOf } from './row-times';
 import { rowNumbers } from './sort-numbers';
 import { checkGridSize, clockGrid, gridTimes, slotMeans, slotsOf } from './time-grid';
 import { type Duration, spanOf, type TimeScale, timeColumn, timeScale } from './time-scale';
 import { lastRows, lastSpan, STATISTICS, type WindowStatistic, windowStatistic } from './windows';
 
 export interface OverTimeOptions {
-  /** The column that times the rows. By default, the first one of type `time`. */
-  readonly time?: string;
+  /** The column that times the rows, or a date and a time of day. By default, the first column of dates. */
+  readonly time?: string | readonly string[];
   /** The columns that tell devices apart, so that no window mixes them. */
   readonly by?: string | readonly string[];
   /** `'mean'` by default. */
@@ -22,6 +23,8 @@ export interface OverTimeOptions {
 
 interface Layout {
   readonly time: string | undefined;
+  /** Each row's time. */
+  readonly times: Column;
   readonly by: readonly string[];
   readonly signals: readonly string[];
   readonly statistic: WindowStatistic;
@@ -34,13 +37,14 @@ interface Layout {
 function layoutOf(caller: string, frame: Frame, options: OverTimeOptions, needsTime: boolean): Layout {
   checkOptionNames(caller, options, ['time', 'by', 'statistic']);
   checkChoice('statistic', options.statistic, Object.keys(STATISTICS));
-  const time = options.time ?? frame.columns.find((name) => frame.col(name).type === 'time');
+  const timeColumns = timeColumnsOf(frame, options.time);
+  const time = timeColumns.at(0);
   if (time === undefined && needsTime) {
     throw new TsmrError('BAD_ARGUMENT', `${caller} found no column of dates. Name the time column with \`time\`.`);
   }
   const by = [options.by ?? []].flat();
   const isSignal = (name: string): boolean => ['number', 'boolean'].includes(frame.col(name).type);
-  const times = time === undefined ? null : frame.col(time).numbers();
+  const times = time === undefined ? null : rowTimes(frame, timeColumns);
   const ordered = times ? sortOrder(Column.ofNumbers(times)) : rowNumbers(frame.numRows);
   const timed = times ? ordered.filter((row) => Number.isFinite(times[row])) : ordered;
   const { ids, firstRows } = groupRows(frame.select(by).take(timed));
@@ -50,6 +54,7 @@ function layoutOf(caller: string, frame: Frame, options: OverTimeOptions, needsT
   const untimed = frame.numRows - timed.length;
   return {
     time,
+    times: Column.ofNumbers(times ?? new Float64Array(0)),
     by,
     signals: frame.columns.filter((name) => name !== time && !by.includes(name) && isSignal(name)),
     statistic: options.statistic ?? 'mean',
@@ -61,11 +66,20 @@ function layoutOf(caller: string, frame: Frame, options: OverTimeOptions, needsT
 
 /** One row for each bucket of `every`, from each group's first reading to its last. */
 export function resample(frame: Frame, every: Duration, options: OverTimeOptions = {}): Frame {
-  const { time = '', by, signals, statistic, scale, groups, notes } = layoutOf('resample', frame, options, true);
+  const {
+    time = '',
+    times: column,
+    by,
+    signals,
+    statistic,
+    scale,
+    groups,
+    notes,
+  } = layoutOf('resample', frame, options, true);
   const names = [...by, time, ...signals];
   if (groups.length === 0) return frame.select(names).slice(0, 0).withNotes(notes);
   const step = spanOf('every', every, scale);
-  const times = frame.col(time).numbers();
+  const times = column.numbers();
   const grids = groups.map((rows) => clockGrid(times[rows[0]], times[rows[rows.length - 1]], step, scale));
   const longest = grids.reduce((most, grid) => (grid.length > most.length ? grid : most));
   const inLongest = grids.reduce((total, { length }) => total + length, 0) / longest.length;
@@ -73,7 +87,7 @@ export function resample(frame: Frame, every: Duration, options: OverTimeOptions
   const parts = groups.map((rows, group) => {
     const part = frame.take(rows);
     const { start, length } = grids[group];
-    const slots = slotsOf(part.col(time).numbers(), start, step);
+    const slots = slotsOf(column.take(rows).numbers(), start, step);
     const offsets = groupOffsets(slots, length);
     const buckets = { starts: offsets.subarray(0, length), ends: offsets.subarray(1) };
     const summarise = (x: Float64Array): Float64Array =>
@@ -91,11 +105,9 @@ export function resample(frame: Frame, every: Duration, options: OverTimeOptions
 export function rolling(frame: Frame, window: Duration, options: OverTimeOptions = {}): Frame {
   const inRows = typeof window === 'number';
   if (inRows) checkInteger('window', window, 1);
-  const { time = '', signals, statistic, scale, groups, notes } = layoutOf('rolling', frame, options, !inRows);
+  const { times, signals, statistic, scale, groups, notes } = layoutOf('rolling', frame, options, !inRows);
   const windows = groups.map((rows) =>
-    inRows
-      ? lastRows(rows.length, window)
-      : lastSpan(frame.col(time).take(rows).numbers(), spanOf('window', window, scale)),
+    inRows ? lastRows(rows.length, window) : lastSpan(times.take(rows).numbers(), spanOf('window', window, scale)),
   );
   const vectors = frame.vectors.map((column, index) => {
     if (!signals.includes(frame.columns[index])) return column;

@@ -26,6 +26,19 @@ test('no window mixes devices', () => {
   expect(frame.rolling(2, { time: 't', by: 'id' }).col('v').toArray()).toEqual([null, null, 15, 1.5, 30, 3]);
 });
 
+test.each([undefined, ['day', 'at']])('a time of day beside the date is part of the time, with `time` %j', (time) => {
+  const day = ['2024-03-07', '2024-03-07', '2024-03-07', '2024-03-08'].map((date) => new Date(date));
+  const frame = Frame.from({ day, at: ['22:10:00', '22.50.00', '11:00 PM', '12:30 AM'], v: [1, 3, 5, 7] });
+  expect(frame.resample('1h', { time }).toObjects()).toEqual([
+    { day: new Date('2024-03-07T22:00Z'), v: 2 },
+    { day: new Date('2024-03-07T23:00Z'), v: 5 },
+    { day: new Date('2024-03-08T00:00Z'), v: 7 },
+  ]);
+  expect(frame.rolling('30m', { time }).col('v').toArray()).toEqual([1, 3, 4, 7]);
+  const faulty = Frame.from({ day, at: ['22:10', 'soon', null, '1:00'], v: [1, 3, 5, 7] });
+  expect(() => faulty.resample('1h', { time })).toThrow(/'soon', which is not a time of day/);
+});
+
 test('weeks start on a Monday', () => {
   const week = Frame.from({ day: [new Date('2024-03-07')], v: [1] }).resample('1w');
   expect(week.col('day').toArray()).toEqual([new Date('2024-03-04')]);
