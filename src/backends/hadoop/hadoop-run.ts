@@ -1,7 +1,7 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { serialize } from 'node:v8';
 import { TsmrError } from '../../common/errors';
 import { localDisk } from '../../storage/local/local-disk';
@@ -47,9 +47,10 @@ function sharedFolder(job: JobRun, options: HadoopOptions): Promise<string> {
   throw new TsmrError('BAD_ARGUMENT', `Hadoop's tasks report through its HDFS, and none is named. ${advice}`);
 }
 
-/** The files for Hadoop to put beside each task. */
-function writeJobFiles(job: JobRun, folder: string, mailbox: string): string[] {
-  const [jobFile, splitsFile] = [join(folder, JOB_FILE), join(folder, SPLITS_FILE)];
+/** The files for Hadoop to put beside each task, the script first. */
+function writeJobFiles(job: JobRun, bundle: string, folder: string, mailbox: string): string[] {
+  const [script, jobFile, splitsFile] = [basename(bundle), JOB_FILE, SPLITS_FILE].map((name) => join(folder, name));
+  copyFileSync(bundle, script);
   const splitOffsets = [0];
   for (const split of job.splits) {
     const bytes = serialize(split);
@@ -57,7 +58,7 @@ function writeJobFiles(job: JobRun, folder: string, mailbox: string): string[] {
     splitOffsets.push(splitOffsets[splitOffsets.length - 1] + bytes.length);
   }
   writeFileSync(jobFile, serialize({ job: packJob(job), mailbox, splitOffsets } satisfies JobFile));
-  return [jobFile, splitsFile];
+  return [script, jobFile, splitsFile];
 }
 
 function streamingFlags(job: JobRun, options: HadoopOptions, shared: string, files: string[]): string[] {
@@ -66,7 +67,7 @@ function streamingFlags(job: JobRun, options: HadoopOptions, shared: string, fil
   const script = `"${node}" ${basename(files[0])}`;
   return [
     ...propertyFlags('-D', { ...DEFAULTS, ...properties, ...REQUIRED }),
-    ...['-files', files.map((path) => pathToFileURL(path).href.replaceAll(',', '%2C')).join()],
+    ...['-files', files.map((path) => `file://${path}`).join()],
     ...(archives.length > 0 ? ['-archives', archives.join()] : []),
     ...['-input', `${folder}/tasks`, '-inputformat', `${LIBRARY}.NLineInputFormat`],
     ...['-output', `${folder}/unused`, '-outputformat', `${LIBRARY}.NullOutputFormat`],
@@ -101,12 +102,13 @@ export async function runOnHadoop(job: JobRun, options: HadoopOptions): Promise<
   const jar = findStreamingJar(options);
   const bundle = await bundleFor(require.resolve('./task'), job.spec);
   const shared = await sharedFolder(job, options);
-  const privateFolder = await localDisk.temporaryFolder();
+  // Not under TSMR_HOME, which has a space in it on macOS. Hadoop cannot ship a file from such a path.
+  const privateFolder = mkdtempSync(join(tmpdir(), 'tsmr-hadoop-'));
   try {
     const mailbox = joinPath(shared, 'reports');
     await fileSystemOf(shared).makeFolder(mailbox);
     await writeFile(joinPath(shared, 'tasks'), Buffer.from('task\n'.repeat(job.splits.length)));
-    const files = [bundle, ...writeJobFiles(job, privateFolder, mailbox)];
+    const files = writeJobFiles(job, bundle, privateFolder, mailbox);
     const args = ['jar', jar, ...streamingFlags(job, options, shared, files)];
     const generic = propertyFlags('-D', options.properties ?? {});
     const ledger = new Ledger(job);
