@@ -36,11 +36,11 @@ export type { Aggregations, GroupedFrame } from './frame/analysis/grouped-frame'
 export type { MergeOptions } from './frame/analysis/merge';
 export type { DropNaOptions } from './frame/analysis/missing';
 export type { SampleOptions, SortOptions } from './frame/analysis/row-choice';
-export { type Cell, Column, type Operand } from './frame/column';
+export { type Cell, Column, type Matches, type Operand } from './frame/column';
 export type { ColumnType } from './frame/column-data';
 export { concatKeyvals } from './frame/concat';
 export type { DanfoFrame } from './frame/danfo';
-export { type ColumnNames, Frame, type Row } from './frame/frame';
+export { type ColumnNames, Frame, type NewNames, type Row } from './frame/frame';
 export type { FrameSource } from './frame/frame-source';
 export type { Outer } from './frame/join';
 export { KeyVal, keys, keyval, values } from './frame/keyval';

@@ -22,6 +22,9 @@ export type Cell = any;
 /** One value for all rows, or a value for each. */
 export type Operand = Column | ArrayLike<unknown> | number | string | boolean | Date;
 
+/** A value to look for, or several. */
+export type Matches = number | string | boolean | readonly (number | string | boolean)[] | Column;
+
 /** An immutable list of values of one type, any of which may be missing. */
 export class Column {
   /** Set while the column is only the strings that it was made of. */
@@ -185,6 +188,11 @@ export class Column {
     return new Frame(['value'], [this]).valueCounts();
   }
 
+  /** The summary that `Frame.describe` gives of it. */
+  describe(): Frame {
+    return new Frame(['value'], [this]).describe();
+  }
+
   /** The values in order, missing ones last. */
   sortValues(options: SortOptions = {}): Column {
     return this.take(analysis().sortedRows(this, options));
@@ -208,6 +216,36 @@ export class Column {
   /** With this value in place of the missing ones. */
   fillNa(value: unknown): Column {
     return analysis().fillColumn(this, value);
+  }
+
+  /** With one value in place of others: `replace(-200, null)` makes a logger's code missing. */
+  replace(from: Matches, to: unknown): Column {
+    return analysis().replaceValues(this, from, to);
+  }
+
+  /** Each value moved down by so many rows, or up if that is negative. The rows left open are missing. */
+  shift(rows = 1): Column {
+    return analysis().shift(this, rows);
+  }
+
+  /** Each value minus the one so many rows above it. For times, in milliseconds. */
+  diff(rows = 1): Column {
+    return this.sub(this.shift(rows));
+  }
+
+  /** The sum so far. A missing value stays missing, and adds nothing. */
+  cumSum(): Column {
+    return analysis().runningSum(this);
+  }
+
+  /** Each value without its sign. */
+  abs(): Column {
+    return Column.ofNumbers(this.numbers().map(Math.abs));
+  }
+
+  /** Whether each value is one of these, for `filter`. A missing value is not. */
+  isIn(values: Matches): Column {
+    return analysis().isIn(this, values);
   }
 
   /** Plus a number or another column. Times count in milliseconds. */

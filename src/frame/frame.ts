@@ -5,7 +5,7 @@ import { analysis } from './analysis/load';
 import type { MergeOptions } from './analysis/merge';
 import type { DropNaOptions } from './analysis/missing';
 import type { SampleOptions, SortOptions } from './analysis/row-choice';
-import { type Cell, type Column, sliceBounds } from './column';
+import { type Cell, type Column, type Matches, sliceBounds } from './column';
 import type { ColumnType } from './column-data';
 import { concatFrames } from './concat';
 import { type DanfoFrame, toDanfo } from './danfo';
@@ -21,6 +21,9 @@ export type Row = Record<string, Cell>;
 
 /** One column name, or several. */
 export type ColumnNames = string | readonly string[];
+
+/** New column names by old ones, or a function that gives each. */
+export type NewNames = Readonly<Record<string, string>> | ((name: string) => string);
 
 /** An immutable table of typed columns. */
 export class Frame {
@@ -144,6 +147,11 @@ export class Frame {
     return analysis().fillNa(this, value);
   }
 
+  /** With one value in place of others, in every column: `replace(-200, null)` makes a logger's code missing. */
+  replace(from: Matches, to: unknown): Frame {
+    return this.withEachColumn(this.numRows, (column) => column.replace(from, to));
+  }
+
   /** Fills each gap with the last value above it, among the rows that agree in the `by` columns. */
   ffill(...by: ColumnNames[]): Frame {
     const groups = by.length > 0 ? groupRows(this.select(...by)) : undefined;
@@ -158,9 +166,10 @@ export class Frame {
     return analysis().addColumn(this, name, source);
   }
 
-  /** Renames columns: `rename({ T: 'temp' })`, or all of them by a function. */
-  rename(names: Readonly<Record<string, string>> | ((name: string) => string)): Frame {
-    return analysis().rename(this, names);
+  /** Renames columns: `rename({ T: 'temp' })`, as in pandas `rename({ columns: { T: 'temp' } })`, or by a function. */
+  rename(names: NewNames | { readonly columns: NewNames }): Frame {
+    const { columns } = Object(names);
+    return analysis().rename(this, columns === undefined || typeof columns === 'string' ? names : columns);
   }
 
   /** Without these columns: `drop('a', 'b')`, or as in danfo `drop({ columns: ['a', 'b'] })`. */

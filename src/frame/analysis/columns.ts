@@ -2,7 +2,7 @@ import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
 import { Column } from '../column';
 import { isPlainObject } from '../column-data';
-import { Frame, type Row } from '../frame';
+import { Frame, type NewNames, type Row } from '../frame';
 import { asColumn } from '../frame-source';
 import { rowCursor } from '../rows';
 
@@ -49,7 +49,7 @@ export function addColumn(frame: Frame, name: string, source: unknown): Frame {
   return frame.withColumns([...frame.columns, name], [...frame.vectors, column]);
 }
 
-export function rename(frame: Frame, names: Readonly<Record<string, string>> | ((name: string) => string)): Frame {
+export function rename(frame: Frame, names: NewNames): Frame {
   if (typeof names !== 'function' && !isPlainObject(names))
     throw badOption('names', names, "an object such as { old: 'new' }");
   if (typeof names !== 'function') frame.select(Object.keys(names));

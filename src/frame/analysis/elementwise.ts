@@ -1,5 +1,7 @@
 import { TsmrError } from '../../common/errors';
-import { Column } from '../column';
+import { badOption } from '../../common/options';
+import { formatTime } from '../cell-text';
+import { Column, type Matches } from '../column';
 import { isAllMissing, MISSING_CODE, typeOfValue, valueAt } from '../column-data';
 import { asColumn } from '../frame-source';
 import { compareKeys } from '../order';
@@ -16,6 +18,39 @@ export function mapColumn({ data, length }: Column, change: (value: never, index
   }
   const { values } = data;
   return computeColumn(length, (row) => (Number.isNaN(values[row]) ? Number.NaN : call(values[row], row)));
+}
+
+function matchSet(matches: Matches): Set<unknown> {
+  const values = matches instanceof Column ? matches.dropNa().toArray() : [matches].flat();
+  if (values.every((value) => ['number', 'text', 'boolean'].includes(typeOfValue(value) as string)))
+    return new Set(values);
+  throw badOption('values', matches, 'numbers, strings or booleans. For missing values there are `isNa` and `fillNa`');
+}
+
+export function isIn({ data, length }: Column, matches: Matches): Column {
+  if (data.type === 'time') throw new TsmrError('BAD_ARGUMENT', 'Compare times with `eq`, or with `ge` and `lt`.');
+  const wanted = matchSet(matches);
+  const values = new Int8Array(length);
+  for (let row = 0; row < length; row++) values[row] = Number(wanted.has(valueAt(data, row)));
+  return Column.of({ type: 'boolean', values });
+}
+
+export function replaceValues(column: Column, matches: Matches, replacement: unknown): Column {
+  const wanted = matchSet(matches);
+  if (column.type !== 'any' && ![...wanted].some((value) => typeOfValue(value) === column.type)) return column;
+  const replaced = mapColumn(column, (value) => (wanted.has(value) ? replacement : value));
+  return isAllMissing(replaced.data) ? Column.missing(column.type, column.length) : replaced;
+}
+
+/** A time as tables show it, in UTC. Its end may be left off. */
+function shownTime(text: string): Date {
+  const full = text.replace('T', ' ').replace(/(\.000)?Z$/, '');
+  const time = new Date(`${(full + '0000-01-01 00:00:00'.slice(full.length)).replace(' ', 'T')}Z`);
+  if (full.length >= 4 && !Number.isNaN(time.getTime()) && formatTime(time.getTime()).startsWith(full)) return time;
+  throw new TsmrError(
+    'BAD_ARGUMENT',
+    `A time is compared with a Date, or text such as '2024-03-09 14:00', not '${text}'.`,
+  );
 }
 
 /** The other operand, and the step between its rows: 0 for a single value. */
@@ -51,7 +86,8 @@ function compareNumbers(a: Float64Array, b: Float64Array, step: number, outcomes
 
 /** Missing on either side gives missing. */
 export function compare(column: Column, outcomes: Outcomes, other: unknown): Column {
-  const [right, step] = operand(other, column.length);
+  const isTimeText = column.type === 'time' && typeof other === 'string';
+  const [right, step] = operand(isTimeText ? shownTime(other) : other, column.length);
   const [a, b] = [column.data, right.data];
   if (a.type !== b.type && ![a, b].some((data) => data.type === 'any' || isAllMissing(data))) {
     throw new TsmrError('BAD_ARGUMENT', `A column of type ${a.type} cannot be compared with ${b.type}.`);

@@ -1,5 +1,6 @@
 import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
+import { printable } from '../../common/printable';
 import { Column } from '../column';
 import { isPlainObject } from '../column-data';
 import { concatFrames } from '../concat';
@@ -35,8 +36,10 @@ export class GroupedFrame {
     this.keys = keys.take(this.order);
   }
 
-  /** Summaries by column: `agg({ temp: ['mean', 'max'], readings: ['temp', 'count'] })`. */
-  agg(aggregations: Aggregations): Frame {
+  /** Summaries by column: `agg({ temp: ['mean', 'max'], readings: ['temp', 'count'] })`. `agg('mean')` is `mean()`. */
+  agg(aggregations: Aggregations | AggregateName): Frame {
+    if (aggregations === 'count' || aggregations === 'size') return this[aggregations]();
+    if (typeof aggregations === 'string') return this.eachColumn(aggregations, []);
     if (!isPlainObject(aggregations))
       throw badOption('aggregations', aggregations, "an object such as { temp: 'mean' }");
     const outputs = Object.entries(aggregations).flatMap(([name, asked]): [string, Column][] => {
@@ -103,6 +106,12 @@ export class GroupedFrame {
       return new Frame([...columns, ...rows.columns], [...vectors, ...rows.vectors], rows.numRows);
     });
     return parts.length > 0 ? concatFrames(parts) : this.keys.slice(0, 0);
+  }
+
+  /** @internal For `console.log` and the notebook. */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    const groups = `${this.keys.numRows} group${this.keys.numRows === 1 ? '' : 's'}`;
+    return printable(`${groups} by ${this.keys.columns.join(', ')}. Summarise with size(), mean() or agg(...).`);
   }
 
   private otherColumns(): string[] {

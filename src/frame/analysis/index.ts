@@ -8,4 +8,5 @@ export * from './merge';
 export * from './missing';
 export * from './quantiles';
 export * from './row-choice';
+export * from './sequence';
 export * from './statistics';
