@@ -110,6 +110,31 @@ describe('errors', () => {
     expect(error).toContain(`In[${reply.execution_count}]:2:7\n    2 | const n: number = "one";\n              ^`);
   });
 
+  test.each([
+    ['Frame.from({ a: [1] }).corr()', 'correlationMatrix(frame)'],
+    ['Frame.from({ a: [1] }).a', "col('name')"],
+    ['Column.from([1]).values', 'toArray()'],
+    ['Column.from([1]) > 0', 'gt(10)'],
+    ["readFrame('a.csv').head()", 'put `await`'],
+    ['fromDfs(toDfs([1]))', 'put `await`'],
+    ["readFrame('a.csv', { sep: ';' })", 'inputFormat: csv('],
+    ["readCSV('a.csv')", 'readFrame(path)'],
+    ["mapreduce({ input: 'a.csv' })", 'by position'],
+    ["mapreduce('a.csv', null, (_, values) => values.mean())", 'Column.from(values)'],
+    ['for (const row of Frame.from({ a: [1] })) row', 'toObjects()'],
+  ])('of habit say what to type instead: %s', async (code, hint) => {
+    expect((await run(code)).error).toContain(hint);
+  });
+
+  test.each(["await readFrame('absent.csv')", "readFrame('absent.csv')", "const gone = await readFrame('absent.csv')"])(
+    'of a promise point at the line that waited: %s',
+    async (code) => {
+      const { error } = await run(`1;\n${code}`);
+      expect(error).toContain(`2 | ${code}`);
+      expect(error).not.toContain('compiled-cell');
+    },
+  );
+
   test('point at the cell and line, and keep what was declared before', async () => {
     const { reply: first } = await run('interface Gone {}\n\nfunction fail() {\n  throw new RangeError("far");\n}');
     const { error, reply } = await run('const before = 1;\nfail();\nconst after = 2;');

@@ -20,8 +20,9 @@ const { factory } = ts;
 const runtime = (member: keyof CellRuntime): ts.Expression =>
   factory.createPropertyAccessExpression(factory.createIdentifier(RUNTIME), member);
 
-const pause = (value: ts.Expression): ts.Expression =>
-  factory.createParenthesizedExpression(factory.createYieldExpression(undefined, value));
+/** A rejection is reported at the `yield`, so that gets the place of what it waits for. */
+const pause = (value: ts.Expression, place: ts.Node = value): ts.Expression =>
+  factory.createParenthesizedExpression(ts.setSourceMapRange(factory.createYieldExpression(undefined, value), place));
 
 const load = (specifier: ts.Expression): ts.Expression =>
   factory.createCallExpression(runtime('import'), undefined, [specifier]);
@@ -72,7 +73,7 @@ function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.Transforma
 
   function visit(node: ts.Node): ts.Node {
     if (ts.isFunctionLike(node) || ts.isClassLike(node)) return visitInFunction(node);
-    if (ts.isAwaitExpression(node)) return pause(expression(node.expression));
+    if (ts.isAwaitExpression(node)) return pause(expression(node.expression), node);
     if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) {
       return load(expression(node.arguments[0]));
     }
@@ -115,7 +116,7 @@ function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.Transforma
     if (assignment && (ts.isFunctionDeclaration(node) || ts.isImportDeclaration(node))) {
       hoisted.push(factory.createExpressionStatement(assignment));
     } else if (node === statements.at(-1) && isResult(node)) {
-      body.push(factory.createReturnStatement(expression(node.expression)));
+      body.push(ts.setSourceMapRange(factory.createReturnStatement(expression(node.expression)), node));
     } else {
       body.push(assignment ? factory.createExpressionStatement(assignment) : (visit(node) as ts.Statement));
     }

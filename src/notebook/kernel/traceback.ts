@@ -2,6 +2,7 @@ import { join, sep } from 'node:path';
 import { inspect, types } from 'node:util';
 import type { Diagnostic } from 'tslab/dist/converter';
 import { printableLines } from '../../common/printable';
+import { hintFor } from './hints';
 
 const OWN_FOLDER = join(__dirname, '../../../..');
 const CELL_PLACE = /In\[(\d+)\]:(\d+):(\d+)/;
@@ -56,6 +57,8 @@ function reportProblems({ problems, count }: TypeProblems, { cells }: Sources): 
       ...(fileName ? [] : excerpt(cells.get(count), line, column, end.offset - start.offset)),
     ];
   });
+  const hints = new Set(problems.flatMap(({ messageText }) => hintFor(messageText) ?? []));
+  traceback.push(...hints);
   return { ename: 'TypeScriptError', evalue: problems[0].messageText, traceback };
 }
 

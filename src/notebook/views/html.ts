@@ -23,7 +23,9 @@ export const fold = (summary: string, body: string): string =>
 
 export function notesHtml(notes: readonly string[]): string {
   const style = `margin:4px 0;padding-left:8px;border-left:3px solid ${TRACK};white-space:pre-wrap`;
-  return notes.map((note) => `<div style="${style}">${faint(escapeHtml(printableLines(note)))}</div>`).join('');
+  const html = (note: string): string =>
+    escapeHtml(printableLines(note)).replace(/(?<=^|\s)`([^`]+)`/g, '<code>$1</code>');
+  return notes.map((note) => `<div style="${style}">${faint(html(note))}</div>`).join('');
 }
 
 export const notesText = (notes: readonly string[]): string[] => notes.map((note) => `note: ${printableLines(note)}`);
