@@ -91,10 +91,22 @@ describe('jobs', () => {
     expect(result.text).toMatch(/Dataset · 1 record/);
   });
 
+  test('give a size and a rate for files, and none for what they are handed in memory', async () => {
+    await value("const many = Frame.from({ v: new Float64Array(300_000).fill(1234) }); await many.write('many.csv')");
+    expect(lastBar(await run("await readFrame('many.csv')"))['text/plain']).toMatch(/ · 1\.5 MB in .*B\/s$/);
+    const inMemory = await run('await generateLogs({ devices: 1, rows: 9 }); await mapreduce(many, () => null)');
+    expect(lastBar(inMemory)['text/plain']).toMatch(/^✓ 2 jobs · [\d.]+ m?s$/);
+  });
+
   test('share one bar in a cell', async () => {
     const result = await run('for (let i = 0; i < 30; i++) await mapreduce(input, (_, log) => log)');
     expect(result.ofType('display_data')).toHaveLength(1);
     expect(lastBar(result)['text/plain']).toMatch(/^✓ 30 jobs/);
+  });
+
+  test("set a note's option names as code", async () => {
+    await value("require('fs').writeFileSync('bare.csv', '1,2\\n3,4\\n')");
+    expect((await run("await readFrame('bare.csv')")).html).toContain('<code>names</code>');
   });
 
   test('show a note once', async () => {

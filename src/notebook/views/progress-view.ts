@@ -20,14 +20,14 @@ export function runningView(progress: JobProgress, jobsBefore: number): MimeBund
   return bundle(`${bar} &nbsp;${safe(text)}`, [printable(text)]);
 }
 
-function summaryText({ jobs, longest, outcomes, elapsedMs, totalBytes }: JobTally): string {
+function summaryText({ jobs, longest, outcomes, elapsedMs, bytesRead }: JobTally): string {
   const parts = [jobs === 1 && longest ? longest.name : `${formatCount(jobs)} jobs`];
   for (const outcome of ['failed', 'cancelled'] as const) {
     if (outcomes[outcome] > 0) parts.push(jobs === 1 ? outcome : `${outcomes[outcome]} ${outcome}`);
   }
   const time = formatDuration(elapsedMs);
-  if (outcomes.succeeded < jobs || totalBytes < RATE_FROM_BYTES) parts.push(time);
-  else parts.push(`${formatBytes(totalBytes)} in ${time}`, `${formatBytes((1000 * totalBytes) / elapsedMs)}/s`);
+  if (outcomes.succeeded < jobs || bytesRead < RATE_FROM_BYTES) parts.push(time);
+  else parts.push(`${formatBytes(bytesRead)} in ${time}`, `${formatBytes((1000 * bytesRead) / elapsedMs)}/s`);
   return parts.join(' · ');
 }
 
