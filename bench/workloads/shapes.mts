@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Frame, fromDfs, generateLogs, type KeyVal, keyval, mapreduce, readFrame } from 'tsmr';
-import { LineWriter } from '#dist/data-gen/line-writer';
 import { randomStream } from '#dist/data-gen/random';
 import { type CorrelationInput, findingsAnswer, oneCall } from '../harness/correlation-case.mts';
 import { cachedInput } from '../harness/inputs.mts';
@@ -11,6 +10,7 @@ import type { Case, Run, Workload } from '../harness/workload.mts';
 
 const SQL_PEERS = { Polars: { python: 'polars_streaming' }, DuckDB: { python: 'duckdb_sql' } };
 const KEYED_ROWS = 4e6;
+const ROWS_PER_WRITE = 1e5;
 
 async function demonstrator(): Promise<CorrelationInput> {
   const generate = (output: string): Promise<unknown> =>
@@ -38,13 +38,11 @@ function correlations(name: string, changes: Partial<TableShape>, peers: Case['p
 function keyedInput(name: string, keyOf: (draw: number) => string): Promise<string> {
   return cachedInput(`keyed-${name.replace(/\W+/g, '-')}`, (folder) => {
     const random = randomStream(1, name);
-    const lines = new LineWriter(',', ['key', 'value']);
-    for (let row = 0; row < KEYED_ROWS; row++) {
-      lines.text(keyOf(random.uniform()));
-      lines.fixed(100 * random.uniform(), 3);
-      if (lines.endLine()) appendFileSync(join(folder, 'log.csv'), lines.take());
+    const line = (): string => `${keyOf(random.uniform())},${(100 * random.uniform()).toFixed(3)}\n`;
+    appendFileSync(join(folder, 'log.csv'), 'key,value\n');
+    for (let row = 0; row < KEYED_ROWS; row += ROWS_PER_WRITE) {
+      appendFileSync(join(folder, 'log.csv'), Array.from({ length: ROWS_PER_WRITE }, line).join(''));
     }
-    appendFileSync(join(folder, 'log.csv'), lines.take());
   });
 }
 

@@ -5,7 +5,8 @@ import { DictionaryBuilder } from './dictionary';
 import { Frame, indexOfName } from './frame';
 import { asCompoundKeys, type Items, itemsToArray } from './items';
 import { KeyVal } from './keyval';
-import { Recoder, withValues } from './select-rows';
+import { positionsIn } from './order';
+import { Recoder, takeData, withValues } from './select-rows';
 
 export function totalLength(parts: readonly { length: number }[]): number {
   return parts.reduce((total, part) => total + part.length, 0);
@@ -35,38 +36,61 @@ function concatText(parts: readonly TextData[], length: number): TextData {
   return { type: 'text', values, dictionary: builder.dictionary };
 }
 
-function concatData(columns: readonly Column[], type: ColumnType, length: number): ColumnData {
-  if (type === 'any') return { type, values: columns.flatMap((column) => valuesOf(column.data)) };
+/** Where each row goes, when the rows are to be rearranged in the same pass that joins them. */
+type Positions = Int32Array | undefined;
+
+// Doubles have a loop of their own because a loop that sees every kind of array runs several times slower.
+function placeNumbers(from: Float64Array, positions: Int32Array, into: Float64Array): void {
+  for (let row = 0; row < from.length; row++) into[positions[row]] = from[row];
+}
+
+function placeCodes(from: Int32Array, positions: Int32Array, into: Int32Array): void {
+  for (let row = 0; row < from.length; row++) into[positions[row]] = from[row];
+}
+
+function joinStorage(parts: readonly ColumnData[], length: number, positions: Positions): ColumnData {
+  const values = new (parts[0].values.constructor as new (length: number) => Float64Array)(length);
+  const place = (values instanceof Float64Array ? placeNumbers : placeCodes) as typeof placeNumbers;
+  let at = 0;
+  for (const part of parts) {
+    if (positions) place(part.values as Float64Array, positions.subarray(at), values);
+    else values.set(part.values as Float64Array, at);
+    at += part.values.length;
+  }
+  return withValues(parts[0], values);
+}
+
+function concatData(columns: readonly Column[], type: ColumnType, length: number, positions: Positions): ColumnData {
+  if (type === 'any') {
+    const joined: ColumnData = { type, values: columns.flatMap((column) => valuesOf(column.data)) };
+    return positions ? takeData(joined, positionsIn(positions)) : joined;
+  }
   const parts = columns.map((column) => (column.type === type ? column.data : missingData(type, column.length)));
   const [first] = parts;
   if (first.type === 'text' && parts.some((part) => (part as TextData).dictionary !== first.dictionary)) {
-    return concatText(parts as TextData[], length);
+    const joined = concatText(parts as TextData[], length);
+    return positions ? joinStorage([joined], length, positions) : joined;
   }
-  const values = new (first.values.constructor as new (length: number) => Float64Array)(length);
-  let at = 0;
-  for (const part of parts) {
-    values.set(part.values as Float64Array, at);
-    at += part.values.length;
-  }
-  return withValues(first, values);
+  return joinStorage(parts, length, positions);
 }
 
 /** Values are never coerced: columns of different types give one of type `any`. */
-export function concatColumns(parts: readonly Column[]): Column {
-  if (parts.length <= 1) return parts[0] ?? Column.from([]);
+export function concatColumns(parts: readonly Column[], positions?: Int32Array): Column {
+  if (parts.length === 0 || (parts.length === 1 && !positions)) return parts[0] ?? Column.from([]);
   const type = commonType(parts);
   const length = totalLength(parts);
-  return Column.lazy(type, length, () => concatData(parts, type, length));
+  return Column.lazy(type, length, () => concatData(parts, type, length, positions));
 }
 
 /** Columns are matched by name, and one that a frame lacks is missing there. */
-export function concatFrames(parts: readonly Frame[]): Frame {
-  if (parts.length === 1) return parts[0];
+export function concatFrames(parts: readonly Frame[], positions?: Int32Array): Frame {
+  if (parts.length === 1 && !positions) return parts[0];
   const layouts = [...new Set(parts.map((part) => part.columns))];
   const names = layouts.length === 1 ? layouts[0] : [...new Set(layouts.flat())];
   const vectors = names.map((name) =>
     concatColumns(
       parts.map((part) => part.vectors[indexOfName(part.columns, name)] ?? Column.missing('number', part.numRows)),
+      positions,
     ),
   );
   return new Frame(names, vectors, totalLength(parts), [...new Set(parts.flatMap((part) => part.notes))]);
@@ -82,10 +106,10 @@ function concatAsObjects(parts: readonly Items[]): Column {
 }
 
 /** Frames among columns become objects, a row each. */
-export function concatItems(allParts: readonly Items[]): Items {
+export function concatItems(allParts: readonly Items[], positions?: Int32Array): Items {
   const parts = withoutEmpty(allParts);
-  if (parts.every((part) => part instanceof Column)) return concatColumns(parts);
-  return parts.every((part) => part instanceof Frame) ? concatFrames(parts) : concatAsObjects(parts);
+  if (parts.every((part) => part instanceof Frame) && parts.length > 0) return concatFrames(parts, positions);
+  return concatColumns(parts.every((part) => part instanceof Column) ? parts : [concatAsObjects(parts)], positions);
 }
 
 /** Unlike values, keys with different fields are not filled up to match, which could make distinct keys equal. */

@@ -135,7 +135,8 @@ function tabulate(items: Items, name: string): Frame {
 }
 
 function recycledLength(keyCount: number, valueCount: number): number {
-  const [shorter, longer] = keyCount < valueCount ? [keyCount, valueCount] : [valueCount, keyCount];
+  const shorter = Math.min(keyCount, valueCount);
+  const longer = Math.max(keyCount, valueCount);
   if (shorter === 0 && longer <= 1) return 0;
   if (longer % shorter === 0) return longer;
   throw new TsmrError(
@@ -168,9 +169,11 @@ export function keyval(keys: unknown, values: unknown): KeyVal;
 export function keyval(values: unknown): KeyVal;
 export function keyval(...sides: unknown[]): KeyVal {
   if (sides.length < 2) return KeyVal.of(null, asItems(sides[0]) ?? Column.from(sides));
-  const [key, value] = sides;
+  const key = sides[0];
+  const value = sides[1];
   if (key === null && isMany(value)) return KeyVal.underNullKey(asItems(value) as Items);
-  const [fewKeys, fewValues] = [asFew(key), asFew(value)];
+  const fewKeys = asFew(key);
+  const fewValues = asFew(value);
   if (fewKeys && fewValues) {
     const count = recycledLength(fewKeys.length, fewValues.length);
     return new KeyVal(repeatFew(fewKeys, count), repeatFew(fewValues, count), true);

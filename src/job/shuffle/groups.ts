@@ -2,7 +2,7 @@ import { itemsBytes } from '../../frame/byte-size';
 import { Column } from '../../frame/column';
 import { concatItems, concatKeys, totalLength } from '../../frame/concat';
 import { Frame } from '../../frame/frame';
-import { arrangeByGroup, groupOffsets, groupRows } from '../../frame/group';
+import { arrangeByGroup, groupRows } from '../../frame/group';
 import type { Items } from '../../frame/items';
 import { KeyVal } from '../../frame/keyval';
 import { positionsIn, sortOrder } from '../../frame/order';
@@ -31,14 +31,30 @@ export function toRuns(keys: Items, values: Items): Runs {
   return { keys: keys.take(Int32Array.from(starts)), offsets: Int32Array.of(...starts, codes.length), values };
 }
 
-function joinedOffsets(parts: readonly Runs[], runCount: number): Int32Array {
-  const joined = new Int32Array(runCount + 1);
+/** `ids` has the group of each run. */
+function offsetsOfGroups(parts: readonly Runs[], ids: Int32Array, groupCount: number): Int32Array {
+  const starts = new Int32Array(groupCount + 1);
   let run = 0;
   for (const { keys, offsets } of parts) {
-    const base = joined[run];
-    for (let local = 1; local <= keys.length; local++) joined[++run] = base + (offsets ? offsets[local] : local);
+    const end = run + keys.length;
+    if (offsets === null) while (run < end) starts[ids[run++] + 1]++;
+    else for (let local = 0; run < end; local++) starts[ids[run++] + 1] += offsets[local + 1] - offsets[local];
   }
-  return joined;
+  for (let group = 0; group < groupCount; group++) starts[group + 1] += starts[group];
+  return starts;
+}
+
+function positionsOfRows(parts: readonly Runs[], ids: Int32Array, groupOffsets: Int32Array): Int32Array {
+  const next = groupOffsets.slice();
+  const positions = new Int32Array(next[next.length - 1]);
+  let [run, row] = [0, 0];
+  for (const { keys, offsets } of parts) {
+    for (let local = 0, runs = keys.length; local < runs; local++, run++) {
+      const end = row + (offsets === null ? 1 : offsets[local + 1] - offsets[local]);
+      while (row < end) positions[row++] = next[ids[run]]++;
+    }
+  }
+  return positions;
 }
 
 function gatherLongRuns(parts: readonly Runs[], runOrder: Int32Array): Items {
@@ -48,26 +64,23 @@ function gatherLongRuns(parts: readonly Runs[], runOrder: Int32Array): Items {
   return concatItems(Array.from(runOrder, (run) => slices[run]));
 }
 
-function gatherRows(parts: readonly Runs[], runOrder: Int32Array, runOffsets: Int32Array): Items {
-  const rows = new Int32Array(runOffsets[runOrder.length]);
-  for (let at = 0, index = 0; index < runOrder.length; index++) {
-    for (let row = runOffsets[runOrder[index]]; row < runOffsets[runOrder[index] + 1]; row++) rows[at++] = row;
-  }
-  return concatItems(parts.map((part) => part.values)).take(rows);
+function areOneNumber(parts: readonly Items[]): boolean {
+  if (!parts.every((part): part is Column => part instanceof Column && part.type === 'number')) return false;
+  const first = parts[0].numbers()[0];
+  return parts.every((part) => {
+    const numbers = part.numbers();
+    for (let row = 0; row < numbers.length; row++) if (numbers[row] !== first) return false;
+    // 0 equals -0.
+    return first !== 0;
+  });
 }
 
-function isOneNumber(values: Items): boolean {
-  if (!(values instanceof Column) || values.type !== 'number') return false;
-  const numbers = values.numbers();
-  for (let row = 1; row < numbers.length; row++) if (!Object.is(numbers[row], numbers[0])) return false;
-  return true;
-}
-
-function arrangeRows(keys: Items, ids: Int32Array, values: Items): Groups {
+function arrangeValues(parts: readonly Runs[], ids: Int32Array, offsets: Int32Array): Items {
+  const values = parts.map((part) => part.values);
+  if (totalLength(values) >= LONG_RUN * ids.length)
+    return gatherLongRuns(parts, arrangeByGroup(ids, offsets.length - 1).rows);
   // The ones of a counting job need not be moved.
-  if (isOneNumber(values)) return { keys, offsets: groupOffsets(ids, keys.length), values };
-  const { rows, offsets } = arrangeByGroup(ids, keys.length);
-  return { keys, offsets, values: values.take(rows) };
+  return concatItems(values, areOneNumber(values) ? undefined : positionsOfRows(parts, ids, offsets));
 }
 
 /** Brings together the values of each key, in the order of `parts`. `arrange` puts the distinct keys in order. */
@@ -78,19 +91,8 @@ export function regroup(parts: readonly Runs[], arrange: (keys: Items) => Int32A
   const order = arrange(distinct);
   const positions = positionsIn(order);
   for (let run = 0; run < ids.length; run++) ids[run] = positions[ids[run]];
-  const keys = distinct.take(order);
-
-  const rowCount = totalLength(parts.map((part) => part.values));
-  if (rowCount === ids.length) return arrangeRows(keys, ids, concatItems(parts.map((part) => part.values)));
-
-  const { rows: runOrder, offsets } = arrangeByGroup(ids, order.length);
-  const runOffsets = joinedOffsets(parts, ids.length);
-  for (let group = 1, index = 0, rows = 0; group < offsets.length; group++) {
-    for (; index < offsets[group]; index++) rows += runOffsets[runOrder[index] + 1] - runOffsets[runOrder[index]];
-    offsets[group] = rows;
-  }
-  const areLong = rowCount >= LONG_RUN * ids.length;
-  return { keys, offsets, values: areLong ? gatherLongRuns(parts, runOrder) : gatherRows(parts, runOrder, runOffsets) };
+  const offsets = offsetsOfGroups(parts, ids, order.length);
+  return { keys: distinct.take(order), offsets, values: arrangeValues(parts, ids, offsets) };
 }
 
 export function byFirstAppearance(keys: Items): Int32Array {

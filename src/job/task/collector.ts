@@ -89,7 +89,8 @@ export class Collector {
 
   private add(given: KeyVal): void {
     if (given.isLoose) {
-      const [keys, values] = [given.keySide, given.valueSide] as unknown[][];
+      const keys = given.keySide as unknown[];
+      const values = given.valueSide as unknown[];
       for (let at = 0; at < keys.length; at++) this.addPair(keys[at], values[at]);
     } else if (given.length === 0) {
       this.empty ??= given.materialize();
