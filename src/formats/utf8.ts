@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { MISSING_CODE, type TextData, textData } from '../frame/column-data';
-import { mixBits } from '../frame/group';
+import { mixBits } from '../frame/hash';
 
 /** Strings end to end: number `i` is the bytes from `offsets[i]` up to `offsets[i + 1]`. */
 export interface Utf8List {

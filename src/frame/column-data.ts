@@ -115,5 +115,3 @@ export function isAllMissing(data: ColumnData): boolean {
   for (let row = 0; row < data.values.length; row++) if (valueAt(data, row) !== null) return false;
   return true;
 }
-
-export { DictionaryBuilder };

@@ -124,5 +124,3 @@ export function arrangeByGroup(ids: Int32Array, groupCount: number): Arrangement
   for (let row = 0; row < ids.length; row++) rows[next[ids[row]]++] = row;
   return { rows, offsets };
 }
-
-export { hashNumber, mixBits } from './hash';

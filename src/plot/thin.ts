@@ -1,5 +1,5 @@
 import { median } from 'd3-array';
-import { mixBits } from '../frame/group';
+import { mixBits } from '../frame/hash';
 import type { Points, Range } from './chart';
 
 /** A line breaks where its readings are this many times further apart than usual. */

@@ -27,7 +27,10 @@ export async function findPeriodic(input: Input, options: PeriodicOptions = {}):
  * @example await rollingCorrelation('logs/*.csv', { columns: ['speed', 'flow'], devices: ['pump007'], window: '6h' })
  */
 export async function rollingCorrelation(input: Input, options: RollingOptions): Promise<Frame> {
-  return (require('./change/rolling-correlation') as typeof import('./change/rolling-correlation')).runRolling(input, options);
+  return (require('./change/rolling-correlation') as typeof import('./change/rolling-correlation')).runRolling(
+    input,
+    options,
+  );
 }
 
 /**
@@ -53,5 +56,8 @@ export async function findChanges(input: Input, options: ChangeOptions = {}): Pr
  * @example await explainIncident('logs/*.csv', { incident: ['2024-03-09 14:00', '2024-03-09 18:00'] })
  */
 export async function explainIncident(input: Input, options: IncidentOptions): Promise<Frame> {
-  return (require('./change/explain-incident') as typeof import('./change/explain-incident')).runIncident(input, options);
+  return (require('./change/explain-incident') as typeof import('./change/explain-incident')).runIncident(
+    input,
+    options,
+  );
 }

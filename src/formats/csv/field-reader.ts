@@ -1,4 +1,5 @@
-import { type ColumnData, DictionaryBuilder, MISSING_CODE } from '../../frame/column-data';
+import { type ColumnData, MISSING_CODE } from '../../frame/column-data';
+import { DictionaryBuilder } from '../../frame/dictionary';
 import { DATE_ORDERS } from '../time/parse';
 import { FieldCodes } from './field-codes';
 import { fieldText, isMissingWord, isQuoted } from './field-text';

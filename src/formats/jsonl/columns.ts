@@ -1,4 +1,5 @@
-import { type ColumnData, DictionaryBuilder, MISSING_CODE } from '../../frame/column-data';
+import { type ColumnData, MISSING_CODE } from '../../frame/column-data';
+import { DictionaryBuilder } from '../../frame/dictionary';
 import { type FieldRules, readValue } from '../csv/values';
 import { valueData } from '../field-values';
 import { DATE_ORDERS } from '../time/parse';

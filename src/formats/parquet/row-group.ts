@@ -1,12 +1,6 @@
 import type { CompressionCodec, Compressors, SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
-import {
-  type ColumnData,
-  type ColumnType,
-  DictionaryBuilder,
-  MISSING_CODE,
-  missingData,
-  textData,
-} from '../../frame/column-data';
+import { type ColumnData, type ColumnType, MISSING_CODE, missingData, textData } from '../../frame/column-data';
+import { DictionaryBuilder } from '../../frame/dictionary';
 import { asBuffer } from '../bytes';
 import { fromInt64, ticksToTime } from '../int64';
 import { plainValue } from '../plain-value';

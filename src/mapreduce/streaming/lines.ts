@@ -1,5 +1,6 @@
 import { Column } from '../../frame/column';
-import { DictionaryBuilder, type TextData } from '../../frame/column-data';
+import type { TextData } from '../../frame/column-data';
+import { DictionaryBuilder } from '../../frame/dictionary';
 import { KeyVal } from '../../frame/keyval';
 import type { Groups } from '../../job/logic';
 import { plainKey, sortKeyOf } from './key-fields';

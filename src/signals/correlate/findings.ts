@@ -1,6 +1,6 @@
 import { formatCount } from '../../common/units';
 import { Column } from '../../frame/column';
-import { DictionaryBuilder } from '../../frame/column-data';
+import { DictionaryBuilder } from '../../frame/dictionary';
 import { Frame } from '../../frame/frame';
 import { orderOfNumbers } from '../../frame/sort-numbers';
 import { listNames } from '../roles/list-names';
