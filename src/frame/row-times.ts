@@ -2,16 +2,13 @@ import { TsmrError } from '../common/errors';
 import { badOption } from '../common/options';
 import type { Column } from './column';
 import type { Frame } from './frame';
+import { parseClock } from './time-text';
+import { notedZones, wallMidnight, type Zone } from './zone';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
-const TIME_OF_DAY = /^\s*(\d\d?)(?::|\.(?=\d\d\.))([0-5]\d)(?:[:.]([0-5]\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?\s*$/i;
 
-function sinceMidnight(text: string): number {
-  const [, hours, minutes, seconds = 0, half] = TIME_OF_DAY.exec(text) ?? [];
-  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  return hour > 24 ? NaN : hour * HOUR_MS + 60_000 * Number(minutes) + Math.round(1000 * Number(seconds));
-}
+const sinceMidnight = (text: string): number => parseClock(text.trim());
 
 function startsWithTimeOfDay({ data }: Column): boolean {
   return (
@@ -39,18 +36,52 @@ export function timeColumnsOf(frame: Frame, given: string | readonly string[] | 
   return ofDay === undefined ? [date] : [date, ofDay];
 }
 
+/**
+ * Goes through the wall clock of the zone in which a date is a midnight, since a day on which the clocks change is
+ * not 24 hours long. To any other date the time is simply added.
+ */
+export function addTimesOfDay(dates: Float64Array, timesOfDay: Float64Array, zones: readonly Zone[]): Float64Array {
+  const times = new Float64Array(dates.length);
+  let zone: Zone | undefined;
+  let midnight = Number.NaN;
+  for (let row = 0; row < dates.length; row++) {
+    const date = dates[row];
+    if (row === 0 || date !== dates[row - 1]) {
+      zone = zones.find((each) => !Number.isNaN(wallMidnight(date, each)));
+      midnight = zone ? wallMidnight(date, zone) : date;
+    }
+    const time = midnight + timesOfDay[row];
+    times[row] = zone ? zone.instantOf(time) : time;
+  }
+  return times;
+}
+
+function spansClockChange(dates: Float64Array): boolean {
+  const first = dates.find((date) => !Number.isNaN(date)) ?? 0;
+  return isDateOnly(dates) && dates.some((date) => Math.abs(date - first) % DAY_MS > 0);
+}
+
 export function rowTimes(frame: Frame, [date, ofDay]: readonly string[]): Float64Array {
   const dates = frame.col(date).numbers();
   if (ofDay === undefined) return dates;
   const column = frame.col(ofDay);
   const { data } = column;
   const offsets = data.type === 'text' ? data.dictionary.map(sinceMidnight) : [];
-  return dates.map((midnight, row) => {
+  const timesOfDay = dates.map((_, row) => {
     const offset = offsets[data.values[row] as number] ?? NaN;
-    if (!Number.isNaN(offset) || column.get(row) === null) return midnight + offset;
+    if (!Number.isNaN(offset) || column.get(row) === null) return offset;
     throw new TsmrError(
       'BAD_DATA',
       `Column '${ofDay}' holds '${column.get(row)}', which is not a time of day such as 18:00:00. \`time\` names the columns to use.`,
     );
   });
+  const zones = notedZones(frame.notes);
+  if (zones.length === 0 && spansClockChange(dates)) {
+    throw new TsmrError(
+      'BAD_DATA',
+      `The clocks change between the dates of column '${date}', in a zone that this frame does not know, so '${ofDay}' ` +
+        'cannot be added to them. Use the frame as `readFrame` gives it from CSV, or read the dates without `timeZone`.',
+    );
+  }
+  return addTimesOfDay(dates, timesOfDay, zones);
 }

@@ -1,6 +1,6 @@
 // Expected instants are those of JavaScript's Date for ISO 8601, and of the IANA rules for 2024 for the zones.
 import fc from 'fast-check';
-import { Column } from 'tsmr';
+import { Column, Frame } from 'tsmr';
 import { expect, test } from 'vitest';
 import { joinDateAndClock, toTimeColumn } from '#dist/src/formats/time/columns';
 import { parseWallTime } from '#dist/src/formats/time/parse';
@@ -99,4 +99,27 @@ test('a date and a clock are joined through the wall clock', async () => {
   const frame = await readText('Date,Time / 2024-03-10,1:00 AM / 2024-03-10,18.00.00 / 2024-03-11, / ,10:00', options);
   const joined = joinDateAndClock(frame.col('Date'), frame.col('Time'), options).toArray();
   expect(joined).toEqual([new Date('2024-03-10T06:00Z'), new Date('2024-03-10T22:00Z'), null, null]);
+});
+
+// Expected days and times in UTC from Python's zoneinfo. Santiago skips midnight, and Havana has it twice.
+test.each([
+  ['Europe/Berlin', '2024-03-31', ['31T00:15', '31T01:45', '31T02:00', '31T21:00']],
+  ['Europe/Berlin', '2024-10-27', ['26T23:15', '27T00:45', '27T03:00', '27T22:00']],
+  ['America/New_York', '2024-11-03', ['03T05:15', '03T07:45', '03T09:00', '04T04:00']],
+  ['America/Santiago', '2024-09-08', ['08T04:15', '08T05:45', '08T07:00', '09T02:00']],
+  ['America/Havana', '2024-11-03', ['03T06:15', '03T07:45', '03T09:00', '04T04:00']],
+  ['Australia/Lord_Howe', '2024-10-06', ['05T14:45', '05T15:45', '05T17:00', '06T12:00']],
+])('a time of day in %s on %s, when the clocks change', async (timeZone, day, inUtc) => {
+  const rows = ['01:15', '02:45', '04:00', '23:00'].map((clock, row) => `${day},${clock},${row}`);
+  const frame = await readText(`Date,Time,v / ${rows.join(' / ')}`, { timeZone });
+  const expected = inUtc.map((time) => new Date(`${day.slice(0, 8)}${time}Z`));
+  expect(joinDateAndClock(frame.col('Date'), frame.col('Time'), { timeZone }).toArray()).toEqual(expected);
+  const derived = Frame.concat(frame.slice(0, 2), frame.slice(2)).select('Date', 'Time', 'v').sortValues('v');
+  const buckets = derived.resample('15m').filter((row) => row.v !== null);
+  expect(buckets.sortValues('v').col('Date').toArray()).toEqual(expected);
+});
+
+test('dates that span a change of the clocks in an unknown zone take no time of day', () => {
+  const day = [new Date('2024-03-30T23:00Z'), new Date('2024-03-31T22:00Z')];
+  expect(() => Frame.from({ day, at: ['12:00', '12:00'], v: [1, 2] }).resample('1h')).toThrow(/clocks change/);
 });

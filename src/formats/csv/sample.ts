@@ -1,10 +1,10 @@
 import { TsmrError } from '../../common/errors';
 import { formatCount } from '../../common/units';
+import { parseClock } from '../../frame/time-text';
 import type { Head } from '../source/head';
 import { LF } from '../source/line-number';
 import { afterLineEnd } from '../source/piece-window';
 import { looksLikeTime } from '../time/date-order';
-import { parseClock } from '../time/parse';
 import { fieldText, isPlaceholder, parseBoolean, spelling } from './field-text';
 import { numberSpelling } from './number-text';
 import type { Dialect } from './plan-types';

@@ -1,11 +1,12 @@
 import { TsmrError } from '../../common/errors';
 import { Column } from '../../frame/column';
 import type { TextData } from '../../frame/column-data';
+import { addTimesOfDay } from '../../frame/row-times';
 import { compactText } from '../../frame/select-rows';
+import { parseClock } from '../../frame/time-text';
+import { zoneOf } from '../../frame/zone';
 import { ambiguousDates, DateOrderEvidence } from './date-order';
-import { parseClock } from './parse';
 import { type TimeOptions, TimeReader } from './time-reader';
-import { zoneOf } from './zone';
 
 /** Converts each distinct text once. */
 function convertTexts(
@@ -60,13 +61,6 @@ export function joinDateAndClock(dates: Column, clocks: Column, { timeZone }: Ti
     new TsmrError('BAD_DATA', `The second time column holds '${value}', which is not a time of day such as 18:00:00.`);
   const { data } = clocks;
   if (data.type !== 'text') throw refuse(clocks.toArray().find((value) => value !== null));
-  const values = convertTexts(compactText(data), parseClock, refuse);
-  const midnights = dates.numbers();
-  const zone = zoneOf(timeZone);
-  for (let row = 0; row < values.length; row++) {
-    const midnight = midnights[row];
-    // Through the wall clock, since a day on which the clocks change is not 24 hours long.
-    values[row] = Number.isNaN(midnight) ? midnight : zone.instantOf(midnight + zone.offsetAt(midnight) + values[row]);
-  }
-  return Column.of({ type: 'time', values });
+  const timesOfDay = convertTexts(compactText(data), parseClock, refuse);
+  return Column.of({ type: 'time', values: addTimesOfDay(dates.numbers(), timesOfDay, [zoneOf(timeZone)]) });
 }

@@ -1,8 +1,9 @@
 import { badOption } from '../../common/options';
+import { lastHadOffset } from '../../frame/time-text';
+import { type Zone, zoneOf } from '../../frame/zone';
 import { wordsOf } from '../name-words';
-import { type DateOrder, lastHadOffset, parseWallTime } from './parse';
+import { type DateOrder, parseWallTime } from './parse';
 import { compilePattern, type TimePattern } from './pattern';
-import { type Zone, zoneOf } from './zone';
 
 export interface TimeOptions {
   /**

@@ -1,4 +1,4 @@
-import { badOption } from '../../common/options';
+import { badOption } from '../common/options';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -66,4 +66,23 @@ export function zoneOf(timeZone = 'UTC'): Zone {
   }
   zones.set(timeZone, zone);
   return zone;
+}
+
+/** The wall time at which a date's day starts, or NaN if it is not the first instant of a day in this zone. */
+export function wallMidnight(date: number, zone: Zone): number {
+  if (Number.isNaN(date)) return date;
+  // Where the clocks skip midnight, the day starts at one o'clock.
+  const midnight = Math.floor((date + zone.offsetAt(date)) / DAY) * DAY;
+  return zone.instantOf(midnight) === date ? midnight : Number.NaN;
+}
+
+const ZONE_NOTE = /^Times with no offset are read in the zone '(.+)'\.$/;
+
+/** A column holds bare instants, so this note is a frame's record of the zone that they were read in. */
+export function zoneNote(timeZone: string): string {
+  return `Times with no offset are read in the zone '${timeZone}'.`;
+}
+
+export function notedZones(notes: readonly string[]): Zone[] {
+  return notes.flatMap((note) => ZONE_NOTE.exec(note)?.[1] ?? []).map((name) => zoneOf(name));
 }
