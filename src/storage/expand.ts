@@ -30,10 +30,15 @@ async function nothingAt(fileSystem: FileSystem, path: string): Promise<TsmrErro
   }
   const folder = parentPath(missing);
   const entries = await fileSystem.list(folder).catch(() => []);
-  const names = entries.map((entry) => baseName(entry.path)).filter((name) => !isHidden(name));
+  const lacksFolder = missing !== path && !isGlob(missing);
+  const names = entries
+    .filter((entry) => entry.isFolder || !lacksFolder)
+    .map((entry) => baseName(entry.path))
+    .filter((name) => !isHidden(name));
   const problem = isGlob(path) ? `No file matches ${path}.` : `There is no file or folder ${path}.`;
+  const cause = lacksFolder ? ` There is no folder ${missing}.` : '';
   const hint = names.length > 0 ? ` In ${folder}: ${suggest(baseName(missing), names)}` : '';
-  return new TsmrError('NOT_FOUND', problem + hint);
+  return new TsmrError('NOT_FOUND', problem + cause + hint);
 }
 
 /**

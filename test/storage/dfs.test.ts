@@ -107,6 +107,9 @@ describe('paths and inputs', () => {
   it('names what is missing', async () => {
     const folder = writeFiles({ 'logs/_a.csv': 'x', 'result/_SUCCESS': '' });
     await expect(expandInput(join(folder, 'log/a.csv'))).rejects.toThrow(/no file or folder.*Did you mean 'logs'/);
+    await expect(expandInput(join(writeFiles({ 'rul.csv': 'x' }), 'logs/*.csv'))).rejects.toThrow(
+      /no folder \S*logs\.$/,
+    );
     await expect(expandInput(join(folder, 'logs'))).rejects.toThrow(/start with _ or \. are skipped/);
     expect(await expandInput(join(folder, 'logs/_a.csv'))).toHaveLength(1);
     expect(await expandInput(join(folder, 'result'))).toEqual([]);
