@@ -147,3 +147,11 @@ describe.skipIf(!hasSharedData)('the strongest period of real logs is within a s
     }
   });
 });
+
+test.skipIf(!hasSharedData)('the daily cycle of an air temperature is strong, but not the whole of it', async () => {
+  const [day] = (await findPeriodic(sharedData('real', 'AirQualityUCI.csv'), { columns: ['T'] })).toObjects();
+  // NumPy's fit of a 24-hour sinus, after a moving mean of 7 days or 1 day is taken off, has r 0.754 or 0.822.
+  expect(day.r).toBeGreaterThan(0.754);
+  expect(day.r).toBeLessThan(0.822);
+  expect(day.amplitude).toBeCloseTo(4.5, 1);
+});
