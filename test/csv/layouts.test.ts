@@ -160,3 +160,18 @@ test.each([
 ])('csv(%j) is refused', (options, message) => {
   expect(() => csv(options)).toThrow(message);
 });
+
+test('a header that is only a guess is noted', async () => {
+  const text = `a,it's / b,#2 / c,5" pipe`;
+  expect((await readText(text)).notes).toEqual([expect.stringMatching(/Took line 1 .* header.*`header: false`/)]);
+  expect((await readText(`# made by x /  / ${text}`)).notes.join()).toMatch(/Took line 3 /);
+  expect(await readColumns(text, { header: false })).toEqual({ V1: ['a', 'b', 'c'], V2: ["it's", '#2', '5" pipe'] });
+  for (const frame of [await readText(text, { header: true }), await readText(TABLE)]) expect(frame.notes).toEqual([]);
+});
+
+test('remarks among numbers make a text column, unless they are rare', async () => {
+  const frame = await readText('a,b / 1,2 / 2,pump was replaced / 3,4');
+  expect(frame.col('b').toArray()).toEqual(['2', 'pump was replaced', '4']);
+  expect(frame.notes.join()).toMatch(/'b' is read as text/);
+  await expect(readText('a,b / 1,2 / 2,pump was replaced / 3,4 / 4,5')).rejects.toThrow(/line 3, column 'b'/);
+});

@@ -63,6 +63,20 @@ describe.skipIf(!hasSharedData)('shared data', () => {
     }
   });
 
+  test('csv-spectrum with no options', async () => {
+    for (const name of readdirSync(sharedData('csv-spectrum/csvs'))) {
+      const reading = readFrame(sharedData('csv-spectrum/csvs', name));
+      // One letter among numbers cannot be told from a faulty reading.
+      if (name === 'utf8.csv') await expect(reading).rejects.toThrow(/line 3, column 'c'.*`types`/);
+      else {
+        const rows = (await reading)
+          .toObjects()
+          .map((row) => Object.entries(row).map(([key, cell]) => [key, String(cell ?? '')]));
+        expect(rows.map(Object.fromEntries)).toEqual(json('csv-spectrum/json', name.replace('.csv', '.json')));
+      }
+    }
+  });
+
   test('NIST univariate sets', async () => {
     for (const [name, certified] of Object.entries(json('nist/expected.json').univariate)) {
       const inputFormat = csv({ skipLines: certified.firstDataLine - 1 });

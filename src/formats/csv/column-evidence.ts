@@ -11,6 +11,9 @@ const ID_WORDS = new Set(
   'id uid uuid imei mac serial sn device dev name code tag key host node station site'.split(' '),
 );
 
+/** Three words or more are a remark, where a faulty reading is a word or two. */
+const PROSE = /^\P{L}*\p{L}+(?:\P{L}+\p{L}+){2}/u;
+
 /** Whether a column's name says that it labels things, so that a word among its numbers is one more label. */
 export function isIdName(name: string): boolean {
   const words = wordsOf(name).filter((word) => !['no', 'nr', 'number'].includes(word));
@@ -25,6 +28,8 @@ export class ColumnEvidence {
   private booleans = 0;
   private texts = 0;
   private placeholders = 0;
+  private remarks = 0;
+  private firstRemark = '';
   private firstText: string | undefined;
   /** A value that only text can keep as it is. */
   private needsText: string | undefined;
@@ -66,6 +71,7 @@ export class ColumnEvidence {
     } else {
       this.texts++;
       this.firstText ??= cell;
+      if (/\s/.test(cell) && PROSE.test(cell) && this.remarks++ === 0) this.firstRemark = cell;
     }
   }
 
@@ -97,6 +103,7 @@ export class ColumnEvidence {
     if (this.booleans === count) return { plan: seen('boolean') };
     if (this.spellings && numbers < count && this.times < count) return { plan: seen('text') };
     if (2 * numbers >= count) {
+      if (3 * this.remarks >= count) return asText(`since it holds remarks such as ${excerpt(this.firstRemark)}`);
       const isEpoch = isTimeName(name) && countsFrom1970;
       if (!isEpoch) return { plan: seen('number') };
       return { plan: { ...seen('time'), isEpoch }, note: `Column '${name}' is read as times, counted from 1970.` };

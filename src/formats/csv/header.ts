@@ -18,6 +18,8 @@ export interface TableStart {
   /** The lines before the header, or before the data if there is none. */
   readonly titles: readonly SampleLine[];
   readonly header: SampleLine | undefined;
+  /** Set if the rows are text too, so that only its place marks the header. */
+  readonly isHeaderGuessed?: boolean;
   /** The lines between the header and the data. */
   readonly units: readonly SampleLine[];
   readonly rows: readonly SampleLine[];
@@ -155,5 +157,12 @@ export function findTableStart(lines: readonly SampleLine[], options: CsvOptions
   if (at < 0) return withoutHeader(lines, width, options);
   let first = at + 1;
   while (first < lines.length && (isRule(lines[first]) || isUnitsLine(lines[first], fields))) first++;
-  return { titles: lines.slice(0, at), header: lines[at], units: lines.slice(at + 1, first), rows: lines.slice(first) };
+  const isHeaderGuessed = fields.length === 0 && options.header === undefined && !options.names;
+  return {
+    titles: lines.slice(0, at),
+    header: lines[at],
+    isHeaderGuessed,
+    units: lines.slice(at + 1, first),
+    rows: lines.slice(first),
+  };
 }

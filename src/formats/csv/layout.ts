@@ -120,6 +120,12 @@ export function findLayout(path: string, head: Head, request: LayoutRequest): Fo
       `Found no header in ${path}, so its columns are called '${names[0]}' and so on. \`names\` can name them.`,
     );
   }
+  if (header && start.isHeaderGuessed) {
+    const line = head.bytes.toString('latin1', 0, header.start).split(/\r\n?|\n/).length;
+    notes.push(
+      `Took line ${line} of ${path} for the header, though no column of numbers or times below it confirms that. If it is a row, set \`header: false\`.`,
+    );
+  }
   const renamed = header && !given ? names.filter((name, field) => name !== cells[field]) : [];
   if (renamed.length > 0)
     notes.push(`Columns with an empty or repeated name are called ${excerpt(renamed.join("', '"))}.`);
