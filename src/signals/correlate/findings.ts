@@ -11,7 +11,10 @@ import { type GroupOutcome, joinTallies } from './outcome';
 
 /** Strengths that differ by rounding alone are ties, so that the order does not depend on the plan. */
 const STRENGTH_STEPS = 2 ** 30;
+/** Added to a whole number of 32 bits, this leaves it in the low word of the double, which halves the sort. */
+const LOW_WORD = 2 ** 52;
 const MOST_LISTED_SETS = 5;
+const NO_CODES = new Int32Array(0);
 
 export interface Layout {
   readonly signals: readonly string[];
@@ -37,18 +40,46 @@ function ownersOf(groups: readonly GroupOutcome[], count: number): Int32Array {
   return owners;
 }
 
-function namesOf(groups: readonly GroupOutcome[], signals: readonly string[], field: number, count: number): Column {
+/** For each group, the codes of its names in one dictionary. Groups mostly share their names. */
+function nameCodes(groups: readonly GroupOutcome[], signals: readonly string[]): [Int32Array[], readonly string[]] {
   const builder = new DictionaryBuilder();
-  const values = new Int32Array(count);
-  let row = 0;
-  for (const { hits, names = signals } of groups) {
-    const codes: number[] = [];
-    for (let at = field; at < hits.length; at += HIT_LENGTH) {
-      codes[hits[at]] ??= builder.codeOf(names[hits[at]]);
-      values[row++] = codes[hits[at]];
-    }
+  const known = new Map<readonly string[], Int32Array>();
+  const codes = groups.map(({ hits, names = signals }) => {
+    if (hits.length === 0) return NO_CODES;
+    if (!known.has(names))
+      known.set(
+        names,
+        Int32Array.from(names, (name) => builder.codeOf(name)),
+      );
+    return known.get(names) as Int32Array;
+  });
+  return [codes, builder.dictionary];
+}
+
+/** The columns that come straight from the hits. A hit is one cache line, so they are filled in one pass. */
+function columnsInOrder(
+  hits: Float64Array,
+  order: Int32Array,
+  owners: Int32Array,
+  [codes, dictionary]: ReturnType<typeof nameCodes>,
+): Record<string, Column> {
+  const [a, b] = [0, 1].map(() => new Int32Array(order.length));
+  const [r, n, lag, nEff, p] = [0, 1, 2, 3, 4].map(() => new Float64Array(order.length));
+  for (let row = 0; row < order.length; row++) {
+    const at = order[row] * HIT_LENGTH;
+    const own = codes[owners[row]];
+    a[row] = own[hits[at + FIELD.a]];
+    b[row] = own[hits[at + FIELD.b]];
+    r[row] = hits[at + FIELD.r];
+    n[row] = hits[at + FIELD.n];
+    nEff[row] = hits[at + FIELD.nEff];
+    // Pages that are never written take no memory.
+    if (hits[at + FIELD.lag] !== 0) lag[row] = hits[at + FIELD.lag];
+    if (hits[at + FIELD.p] !== 0) p[row] = hits[at + FIELD.p];
   }
-  return Column.of({ type: 'text', values, dictionary: builder.dictionary });
+  const names = (values: Int32Array): Column => Column.of({ type: 'text', values, dictionary });
+  const numbers = Object.entries({ r, n, lag, nEff, p }).map(([name, values]) => [name, Column.ofNumbers(values)]);
+  return { a: names(a), b: names(b), ...Object.fromEntries(numbers) };
 }
 
 /** Numbers the sets of devices that significant pairs join. A pair that spans two sets, or none, has no number. */
@@ -75,7 +106,7 @@ function deviceSets({ hits, names = [] }: GroupOutcome, significant: Int8Array, 
 
 function chanceNote(significant: Int8Array, tests: number): string[] {
   const count = significant.length;
-  const doubtful = count - significant.reduce((total, flag) => total + flag, 0);
+  const doubtful = significant.includes(0) ? count - significant.reduce((total, flag) => total + flag, 0) : 0;
   if (doubtful === 0) return [];
   return [
     `${formatCount(doubtful)} of ${formatCount(count)} ${count === 1 ? 'finding' : 'findings'} may be chance: ` +
@@ -93,42 +124,34 @@ export function findingsOf(
   const count = groups.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0);
   checkFindingCount(count);
   const { hits, tests } = joinTallies(groups);
-  const numbers = (field: number): Column =>
-    Column.lazy('number', count, () => ({ type: 'number', values: fieldOf(hits, field) }));
-  const [r, p] = [numbers(FIELD.r), numbers(FIELD.p)];
-  const q = benjaminiHochberg(p.numbers(), tests);
+  const q = benjaminiHochberg(fieldOf(hits, FIELD.p), tests);
   const significant = new Int8Array(count);
-  const rank = r.numbers().slice();
+  const rank = new Float64Array(count);
   for (let row = 0; row < count; row++) {
     significant[row] = Number(q[row] <= FALSE_DISCOVERY_RATE);
-    rank[row] = Math.round((3 - 2 * significant[row] - Math.abs(rank[row])) * STRENGTH_STEPS);
+    const strength = Math.abs(hits[row * HIT_LENGTH + FIELD.r]);
+    rank[row] = LOW_WORD + Math.round((3 - 2 * significant[row] - strength) * STRENGTH_STEPS);
   }
-  const owners = ownersOf(groups, count);
-  const [group, setNotes] =
-    across !== undefined && groups.length > 0
-      ? deviceSets(groups[0], significant, across)
-      : [Column.from(groups.map((outcome) => outcome.group)).take(owners), []];
+  const order = orderOfNumbers(rank);
+  const unsorted = ownersOf(groups, count);
+  const owners = groups.length === 1 ? unsorted : order.map((row) => unsorted[row]);
+  const [sets, setNotes] =
+    across !== undefined && groups.length > 0 ? deviceSets(groups[0], significant, across) : [null, []];
   const columns: Record<string, Column> = {
-    group,
-    a: namesOf(groups, signals, FIELD.a, count),
-    b: namesOf(groups, signals, FIELD.b, count),
-    r,
-    n: numbers(FIELD.n),
-    lag: numbers(FIELD.lag),
-    nEff: numbers(FIELD.nEff),
-    p,
-    q: Column.ofNumbers(q),
-    significant: Column.of({ type: 'boolean', values: significant }),
+    group: sets?.take(order) ?? Column.from(groups.map((outcome) => outcome.group)).take(owners),
+    ...columnsInOrder(hits, order, owners, nameCodes(groups, signals)),
+    q: Column.ofNumbers(q).take(order),
+    significant: Column.of({ type: 'boolean', values: significant }).take(order),
   };
   const notes = [...earlierNotes, ...setNotes, ...chanceNote(significant, tests)];
   if (hasLags) {
     const atEdge = Int8Array.from(fieldOf(hits, FIELD.atEdge));
     columns.lagTime = Column.ofNumbers(
-      fieldOf(hits, FIELD.lag).map((lag, row) => lag && lag * (groups[owners[row]].step ?? NaN)),
+      columns.lag.numbers().map((lag, row) => lag && lag * (groups[owners[row]].step ?? NaN)),
     );
-    columns.atEdge = Column.of({ type: 'boolean', values: atEdge });
+    columns.atEdge = Column.of({ type: 'boolean', values: atEdge }).take(order);
     if (atEdge.includes(1))
       notes.push('Where `atEdge` is true, the best lag is the last one tried. Raise `maxLag` to look further.');
   }
-  return new Frame(Object.keys(columns), Object.values(columns), count, notes).take(orderOfNumbers(rank)).materialize();
+  return new Frame(Object.keys(columns), Object.values(columns), count, notes).materialize();
 }

@@ -39,15 +39,26 @@ export function varies(summary: Summary, signal: number): boolean {
 
 /** Without `nEff` and `p`, which `addSignificance` fills in. */
 export function tallyOf(summary: Summary, threshold: number): Tally {
-  const hits: number[] = [];
+  let hits = NO_HITS;
+  let end = 0;
   let tests = 0;
   let unmatched = 0;
   summary.forEachPair((a, b, r, n) => {
     if (!Number.isNaN(r)) tests++;
     else if (varies(summary, a) && varies(summary, b)) unmatched++;
-    if (Math.abs(r) > threshold) hits.push(a, b, r, n, 0, 0, NaN, NaN);
+    if (!(Math.abs(r) > threshold)) return;
+    if (end === hits.length) {
+      const larger = new Float64Array(Math.max(HIT_LENGTH, 4 * end));
+      larger.set(hits);
+      hits = larger;
+    }
+    hits[end + FIELD.a] = a;
+    hits[end + FIELD.b] = b;
+    hits[end + FIELD.r] = r;
+    hits[end + FIELD.n] = n;
+    end += HIT_LENGTH;
   });
-  return { hits: hits.length > 0 ? new Float64Array(hits) : NO_HITS, tests, unmatched };
+  return { hits: end === hits.length ? hits : hits.slice(0, end), tests, unmatched };
 }
 
 export function addSignificance(hits: Hits, summary: Summary, method: Method): void {

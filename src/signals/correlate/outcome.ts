@@ -1,4 +1,5 @@
 import type { Cell } from '../../frame/column';
+import { discard } from '../discard';
 import type { Watched } from '../sentinels/sentinels';
 import type { Tally } from './hits';
 
@@ -19,9 +20,11 @@ export interface Outcome extends Watched {
   readonly notes: readonly string[];
 }
 
-export function joinTallies(tallies: readonly Tally[]): Tally {
+/** With `'consume'`, large parts are freed as they are copied, so that the hits are never held twice. */
+export function joinTallies(tallies: readonly Tally[], parts: 'keep' | 'consume' = 'keep'): Tally {
   if (tallies.length === 1) return tallies[0];
   const hits = new Float64Array(tallies.reduce((total, tally) => total + tally.hits.length, 0));
+  const lastOn = new Map(parts === 'consume' ? tallies.map((tally) => [tally.hits.buffer, tally]) : []);
   let at = 0;
   let tests = 0;
   let unmatched = 0;
@@ -30,6 +33,7 @@ export function joinTallies(tallies: readonly Tally[]): Tally {
     at += tally.hits.length;
     tests += tally.tests;
     unmatched += tally.unmatched;
+    if (lastOn.get(tally.hits.buffer) === tally) discard([tally.hits]);
   }
   return { hits, tests, unmatched };
 }

@@ -4,10 +4,11 @@ import { sortOrder } from '../../frame/order';
 import type { JobOptions } from '../../mapreduce/job-options';
 import type { PlannedInput } from '../../mapreduce/planned-input';
 import { collectJob } from '../../mapreduce/submit';
+import { discard } from '../discard';
 import { Accumulator, type GroupParts, savedGroup } from '../moments/accumulator';
 import { rowsIn } from '../moments/summary';
 import { type MomentsArgs, momentsProgram } from '../moments/task';
-import { discard, type TaskMoments, unpack } from '../moments/task-moments';
+import { type TaskMoments, unpack } from '../moments/task-moments';
 import { MIN_PAIRS } from '../pearson';
 import { addSignificance, type Hits, tallyOf } from './hits';
 import type { GroupOutcome, Outcome } from './outcome';
@@ -111,6 +112,6 @@ export async function streamed(
     }
   }
   accumulator.release();
-  discard(pass.tasks);
+  discard(pass.tasks.map(({ saved }) => saved));
   return { groups, notes: pass.notes, extremes: pass.tasks.map(({ extremes }) => extremes) };
 }

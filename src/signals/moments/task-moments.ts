@@ -38,18 +38,3 @@ export function unpack(saved: Float64Array): TaskMoments | null {
   const words = 4 * trailer.keys.length;
   return { ...trailer, saved, bounds: new Int32Array(saved.buffer, start - 4 * words, words) };
 }
-
-/**
- * Frees the moments now. The garbage collector would let those of several jobs pile up first, and a buffer that is
- * sent into a closed port is gone at once.
- */
-export function discard(tasks: readonly TaskMoments[]): void {
-  const large = tasks.filter(({ saved }) => saved.byteLength > Math.max(2 ** 20, saved.buffer.byteLength / 2));
-  if (large.length === 0) return;
-  const { port1: port } = new MessageChannel();
-  port.close();
-  port.postMessage(
-    null,
-    large.map(({ saved }) => saved.buffer as ArrayBuffer),
-  );
-}

@@ -29,6 +29,7 @@ export function exactLogic({ table, length, rowOf, question }: ExactArgs, contex
     map(chunk: KeyVal): KeyVal {
       const { hits, tests, unmatched } = joinTallies(
         chunk.values.map((patch: Patch) => tallyPatch(row(0), (signal) => row(rowOf.get(signal)), patch, question)),
+        'consume',
       );
       context.count(COUNTERS, 'Tests', tests);
       context.count(COUNTERS, 'Unmatched pairs', unmatched);
@@ -82,5 +83,5 @@ export async function tallyPatches(
       checkFindingCount(tallies.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0));
     }
   });
-  return joinTallies(tallies);
+  return joinTallies(tallies, 'consume');
 }

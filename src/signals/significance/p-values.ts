@@ -4,11 +4,15 @@ import type { Method } from '../correlation';
 /** A finding is significant when its q is at most this: the share of such findings that may be chance. */
 export const FALSE_DISCOVERY_RATE = 0.05;
 
+/** The tail is at most 1e8 times `unexplained ** (degrees / 2)`, so below this logarithm no double holds it. */
+const VANISHING_LOG = -800;
+
 let incompleteBeta: ((a: number, b: number, x: number) => number) | undefined;
 
 /** The two-sided tail of Student's t, from the share of variance that the effect leaves unexplained. */
 function tail(unexplained: number, degrees: number): number {
   if (!(degrees > 0)) return 1;
+  if ((degrees / 2) * Math.log(unexplained) < VANISHING_LOG) return 0;
   incompleteBeta ??= (require('cephes') as typeof import('cephes')).incbet;
   return incompleteBeta(degrees / 2, 0.5, unexplained);
 }

@@ -15,7 +15,7 @@ export interface Sketch {
 export interface Profile {
   /** The share of the variance in each frequency bin of the bucket means. */
   readonly power: Float64Array;
-  /** The same without spectral lines. */
+  /** The same without spectral lines, and the very same array where there are none. */
   readonly background: Float64Array;
   /** The share of the variance that lies within buckets, and so at higher frequencies. */
   readonly rest: number;
@@ -37,14 +37,16 @@ function median(values: Float64Array): number {
 }
 
 function withoutLines(power: Float64Array, firstBin: number): Float64Array {
-  const background = power.slice();
+  let background = power;
   for (let bin = firstBin; bin < power.length; bin++) {
     const from = Math.max(1, bin - MEDIAN_REACH);
     const to = Math.min(power.length, bin + MEDIAN_REACH + 1);
     // Counting shows whether the cap applies, so only lines cost a sort.
     let farBelow = 0;
     for (let other = from; other < to; other++) farBelow += Number(LINE_HEIGHT * power[other] < power[bin]);
-    if (2 * farBelow > to - from) background[bin] = LINE_HEIGHT * median(power.subarray(from, to));
+    if (2 * farBelow <= to - from) continue;
+    if (background === power) background = power.slice();
+    background[bin] = LINE_HEIGHT * median(power.subarray(from, to));
   }
   return background;
 }
@@ -68,18 +70,31 @@ export function profileOf({ deviations, filled, count, squares }: Sketch): Profi
   return { power, background, rest, restMemory, buckets, filled, count };
 }
 
+/** In four sums, which do not wait for each other. */
+function dot(x: Float64Array, y: Float64Array): number {
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let bin = 0;
+  for (; bin + 3 < x.length; bin += 4) {
+    first += x[bin] * y[bin];
+    second += x[bin + 1] * y[bin + 1];
+    third += x[bin + 2] * y[bin + 2];
+    fourth += x[bin + 3] * y[bin + 3];
+  }
+  for (; bin < x.length; bin++) first += x[bin] * y[bin];
+  return first + second + (third + fourth);
+}
+
 /**
  * The number of independent readings that would correlate by chance as much as these `n` do: Bartlett's variance
  * of r, taken in the frequency domain. A line that both signals share is evidence, so each spectrum is weighed
  * against the other's background alone. Both profiles must come from the same buckets.
  */
 export function effectiveSize(a: Profile, b: Profile, n: number): number {
-  let ab = 0;
-  let ba = 0;
-  for (let bin = 0; bin < a.power.length; bin++) {
-    ab += a.power[bin] * b.background[bin];
-    ba += b.power[bin] * a.background[bin];
-  }
+  const ab = dot(a.power, b.background);
+  const ba = a.background === a.power && b.background === b.power ? ab : dot(b.power, a.background);
   const shared = (Math.min(a.filled, b.filled) * n) / Math.min(a.count, b.count);
   const slow = (Math.max(ab, ba) * (a.power.length - 1)) / shared;
   const memory = a.restMemory * b.restMemory;
