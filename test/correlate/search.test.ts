@@ -104,3 +104,40 @@ describe('across devices', () => {
     await expect(findCorrelations(frame, { across: 'volts', reference: 'z' })).rejects.toThrow(/`reference` is 'z'/);
   });
 });
+
+describe('wide logs, against the textbook formula', () => {
+  const own = (seed) => signalsOf({ seed, count: 270, length: 400, missing: 0.02 });
+
+  it.each([[['p']], [['p', 'q']]])('finds the pairs of the devices %j, one after another in a file', async (names) => {
+    const devices = names.map((_, index) => own(index + 1));
+    const columns = Object.fromEntries(Object.keys(devices[0]).map((name) => [name, devices.flatMap((x) => x[name])]));
+    const file = writeFile(
+      'devices.csv',
+      csvOf({ device: names.flatMap((name) => series(400, () => name)), ...columns }),
+    );
+    const found = await findCorrelations(file, { by: 'device', splitSize: 300_000 });
+    for (const [index, name] of names.entries()) {
+      const expected = textbookPairs(devices[index], 0.75).map((pair) => ({ ...pair, group: name }));
+      expect(expected.length).toBeGreaterThan(0);
+      expectPairs(
+        found.filter(({ group }) => group === name),
+        expected,
+      );
+    }
+  });
+
+  it('lists every pair, strongest first, when nearly all pass', async () => {
+    const random = randomOf(4);
+    const source = series(60, random.normal);
+    const columns = Object.fromEntries(
+      series(520, (index) => [`s${index}`, source.map((x) => 3 * x + random.normal())]),
+    );
+    const found = await findCorrelations(Frame.from(columns));
+    const rows = found.toObjects();
+    expect(rows.length).toBe(textbookPairs(columns, 0.75).length);
+    expect(rows.filter(({ a, b, r }) => !(Math.abs(textbook(columns[a], columns[b]).r - r) < 1e-12))).toEqual([]);
+    const sure = rows.filter(({ significant }) => significant);
+    expect(sure.length).toBeGreaterThan(100_000);
+    expect(sure.every(({ r }, row) => row === 0 || r <= sure[row - 1].r + 1e-9)).toBe(true);
+  });
+});

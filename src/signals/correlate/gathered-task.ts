@@ -3,10 +3,11 @@ import { suggest } from '../../common/suggest';
 import { reportedSpan } from '../../frame/time-scale';
 import { countPresent } from '../gaps';
 import { isFlat, MIN_PAIRS } from '../pearson';
+import { searchHere } from '../search/search-here';
 import type { Series } from '../series/series';
 import type { Tally } from './hits';
-import { type GroupOutcome, joinTallies } from './outcome';
-import { allPatches, type Question, simplified, tallyPatch } from './patch';
+import type { GroupOutcome } from './outcome';
+import type { Question } from './patch';
 
 export interface SeriesArgs {
   readonly question: Question;
@@ -49,13 +50,9 @@ export function prepare(given: Series, reference: string | undefined): Prepared 
 }
 
 /** The analysis of one device, in a reducer. */
-export function correlateSeries({ question: asked, reference }: SeriesArgs): (series: Series) => GroupOutcome {
+export function correlateSeries({ question, reference }: SeriesArgs): (series: Series) => GroupOutcome {
   return (given) => {
     const { series, varying, outcomeOf } = prepare(given, reference);
-    const [{ time, values }, question] = simplified(series, asked);
-    const patches = allPatches(varying, question);
-    return outcomeOf(
-      joinTallies(patches.map((patch) => tallyPatch(time, (signal) => values[signal], patch, question))),
-    );
+    return outcomeOf(searchHere(series, varying, question));
   };
 }

@@ -11,6 +11,7 @@ import { readingsIn } from '../series/gather-task';
 import type { Series } from '../series/series';
 import { correlateSeries, prepare, type SeriesArgs } from './gathered-task';
 import type { GroupOutcome, Outcome } from './outcome';
+import { oneWideDevice } from './wide';
 
 export interface GatheredRequest extends SeriesRequest {
   readonly input: PlannedInput;
@@ -34,12 +35,13 @@ async function oneSeries(request: GatheredRequest): Promise<Omit<Outcome, 'group
 
 /** For what needs whole series. Several devices are shared out among reducers, and one series by its pairs. */
 export async function gathered(request: GatheredRequest, args: SeriesArgs): Promise<Outcome> {
-  if (!isOneSeries(request)) {
+  const one = await (isOneSeries(request) ? oneSeries(request) : oneWideDevice(request));
+  if (!one) {
     const analysis = { module: require.resolve('./gathered-task'), name: correlateSeries.name, args };
     const { results, extremes, notes } = await gatherSeries<GroupOutcome>({ ...request, analysis });
     return { groups: results, extremes, notes };
   }
-  const { series: given, extremes, notes } = await oneSeries(request);
+  const { series: given, extremes, notes } = one;
   const { series, varying, outcomeOf } = prepare(given, args.reference);
   return { groups: [outcomeOf(await searchPairs(series, varying, args.question, request.options))], extremes, notes };
 }

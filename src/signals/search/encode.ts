@@ -26,11 +26,8 @@ export function encodedBytes(length: number): number {
   return 16 * Math.ceil(length / 8);
 }
 
-export async function encodeSignals(
-  values: readonly Float64Array[],
-  into: SharedArrayBuffer,
-  signal?: AbortSignal,
-): Promise<Encoded> {
+/** Room for the signals, and the step that encodes one of them into it. */
+function encoderOf(values: readonly Float64Array[], into: ArrayBufferLike): [Encoded, (index: number) => void] {
   const { length } = values[0];
   const stride = encodedBytes(length);
   const kernels = instantiate<Kernels>('search');
@@ -43,8 +40,7 @@ export async function encodeSignals(
   const rows = new Uint8Array(into);
   const gaps = new Float64Array(values.length);
   const fourths = new Float64Array(values.length);
-  const pauseEvery = Math.ceil(VALUES_BETWEEN_PAUSES / length);
-  for (let index = 0; index < values.length && !signal?.aborted; index++) {
+  function encode(index: number): void {
     doubles.set(values[index], input / 8);
     kernels.encode(input, length, row, facts);
     rows.set(encodedRow, index * stride);
@@ -52,7 +48,26 @@ export async function encodeSignals(
     // Fourth powers that underflow would pass for a signal without peaks.
     fourths[index] =
       doubles[facts / 8 + 1] >= 0.5 / length && doubles[facts / 8 + 1] <= 1 ? doubles[facts / 8 + 1] : NaN;
+  }
+  return [{ rows, stride, length, gaps, fourths }, encode];
+}
+
+export function encodeNow(values: readonly Float64Array[]): Encoded {
+  const [encoded, encode] = encoderOf(values, new ArrayBuffer(values.length * encodedBytes(values[0].length)));
+  for (const index of values.keys()) encode(index);
+  return encoded;
+}
+
+export async function encodeSignals(
+  values: readonly Float64Array[],
+  into: SharedArrayBuffer,
+  signal?: AbortSignal,
+): Promise<Encoded> {
+  const [encoded, encode] = encoderOf(values, into);
+  const pauseEvery = Math.ceil(VALUES_BETWEEN_PAUSES / encoded.length);
+  for (let index = 0; index < values.length && !signal?.aborted; index++) {
+    encode(index);
     if ((index + 1) % pauseEvery === 0) await setImmediate();
   }
-  return { rows, stride, length, gaps, fourths };
+  return encoded;
 }
