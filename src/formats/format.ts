@@ -60,6 +60,8 @@ export class Replan extends Error {
 }
 
 export interface FormatReader<Options extends object = object, Shared = unknown, Detail = unknown> {
+  /** Any record may bring a new column, so only reading them all shows that a column is absent. */
+  readonly findsColumnsLate?: true;
   plan(request: PlanRequest<Options>): Promise<ReadPlan<Shared, Detail>>;
   /**
    * The piece's records as chunks, none of them empty. A column that is parsed when first touched stays readable

@@ -5,6 +5,7 @@ import { analysis } from './analysis/load';
 import type { MergeOptions } from './analysis/merge';
 import type { DropNaOptions } from './analysis/missing';
 import type { SampleOptions, SortOptions } from './analysis/row-choice';
+import { userRows } from './analysis/user-rows';
 import { type Cell, type Column, type Matches, sliceBounds } from './column';
 import type { ColumnType } from './column-data';
 import { concatFrames } from './concat';
@@ -13,7 +14,7 @@ import { columnsOf, type FrameSource } from './frame-source';
 import { groupRows } from './group';
 import { frameOutput, type WriteOptions } from './output';
 import type { OverTimeOptions } from './over-time';
-import { rowCursor, rowObjects } from './rows';
+import { rowObjects } from './rows';
 import type { Duration } from './time-scale';
 
 /** A row, by column name. */
@@ -95,7 +96,7 @@ export class Frame {
    */
   filter(keep: ((row: Row, index: number) => unknown) | Column | readonly boolean[]): Frame {
     if (typeof keep !== 'function') return this.take(analysis().rowsWhere(keep, this.numRows));
-    const cursor = rowCursor(this);
+    const cursor = userRows(this);
     const kept = new Int32Array(this.numRows);
     let count = 0;
     for (let index = 0; index < this.numRows; index++) {

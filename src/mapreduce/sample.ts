@@ -3,6 +3,7 @@ import { badOption, checkChoice, checkInteger, checkOptionNames } from '../commo
 import { hashNumber, mixBits } from '../frame/hash';
 import type { KeyVal } from '../frame/keyval';
 import type { TaskContext, TaskLogic } from '../job/logic';
+import { COUNT_RECORDS } from './basic-programs';
 import type { Dataset } from './dataset';
 import type { Input } from './input';
 import { describeInput } from './planned-input';
@@ -45,24 +46,12 @@ export async function rmrSample(input: Input, options: RmrSampleOptions): Promis
   checkSampleOptions(options);
   // A record's fate depends on its position, so a first job counts the records of each split.
   const sources = [await describeInput(input, options)];
-  const counting = { module: __filename, name: 'countLogic', args: null };
-  const { batches } = await collectJob({ name: 'rmrSample', sources, program: counting, options });
+  const { batches } = await collectJob({ name: 'rmrSample', sources, program: COUNT_RECORDS, options });
   const firstRecords = [0];
   for (const batch of batches) firstRecords.push(firstRecords[firstRecords.length - 1] + batch.values[0]);
   const { n = Infinity, p = 1, seed = 1 } = options;
   const args: Selection = { firstRecords, n, p, seed: hashNumber(seed, 0) };
   return storeJob({ name: 'rmrSample', sources, program: { module: __filename, name: 'sampleLogic', args }, options });
-}
-
-/** @internal */
-export function countLogic(): TaskLogic {
-  let records = 0;
-  return {
-    map(chunk: KeyVal): void {
-      records += chunk.length;
-    },
-    finishMap: () => records,
-  };
 }
 
 /** @internal The random number of a record is a hash of its position. */

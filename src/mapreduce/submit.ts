@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { JobResults } from '../backends/backend';
 import type { Format } from '../formats/format';
+import { readerOf } from '../formats/registry';
 import type { KeyVal } from '../frame/keyval';
 import { StagedOutput } from '../job/commit';
 import type { JobSummary } from '../job/events';
@@ -11,6 +12,7 @@ import type { JobSpec, Split, TaskSuccess } from '../job/spec';
 import { errorOfTask, TaskFailed } from '../job/task-error';
 import { decodeBatch } from '../job/wire';
 import { storageSettings } from '../storage/registry';
+import { COUNT_RECORDS } from './basic-programs';
 import { cancellable } from './cancel';
 import { Dataset } from './dataset';
 import type { Input } from './input';
@@ -33,6 +35,11 @@ export interface Collected {
   /** In task order. */
   readonly batches: KeyVal[];
   readonly summary: JobSummary;
+}
+
+interface PartFolder {
+  readonly folder: string;
+  readonly format: Format;
 }
 
 // Parsing this much takes less time than starting a worker.
@@ -69,11 +76,11 @@ class Submission {
 
   /** `finish` gets the results of the tasks that made the output. The job has succeeded once it returns. */
   async run<Result>(
-    output: { folder: string; format: Format } | null,
+    output: PartFolder | null,
     finish: (results: readonly TaskSuccess[]) => Result | Promise<Result>,
   ): Promise<[Result, JobSummary]> {
     try {
-      const { maps, reduces } = await this.runUntilPlanHolds(output);
+      const { maps, reduces } = await this.runWithAllColumns(output);
       this.signal.throwIfAborted();
       const result = await finish(this.request.reduces ? reduces : maps);
       const notes = this.inputs.flatMap((input) => input.notes);
@@ -84,8 +91,27 @@ class Submission {
     }
   }
 
-  private async runUntilPlanHolds(output: { folder: string; format: Format } | null): Promise<JobResults> {
-    const { request, inputs, monitor, signal } = this;
+  /** A task may ask for a column that only a later piece brings. */
+  private async runWithAllColumns(output: PartFolder | null): Promise<JobResults> {
+    try {
+      return await this.runUntilPlanHolds(this.request, output);
+    } catch (error) {
+      const open = this.inputs
+        .flatMap((input) => input.fileSections)
+        .filter(({ format }) => readerOf(format).findsColumnsLate);
+      if (!(error instanceof TaskFailed && error.failure.code === 'UNKNOWN_COLUMN') || open.length === 0) throw error;
+      const plans = open.map(({ plan }) => plan);
+      await this.runUntilPlanHolds({ program: COUNT_RECORDS }, null);
+      if (open.every(({ plan }, index) => plan === plans[index])) throw error;
+      return this.runUntilPlanHolds(this.request, output);
+    }
+  }
+
+  private async runUntilPlanHolds(
+    request: Pick<JobRequest, 'program' | 'reduces'>,
+    output: PartFolder | null,
+  ): Promise<JobResults> {
+    const { inputs, monitor, signal } = this;
     const { backend, workers, memoryLimit } = this.settings;
     const readers = [...new Set(inputs.flatMap((input) => input.fileSections))];
     const cost = inputs.reduce((total, input) => total + input.cost, 0);

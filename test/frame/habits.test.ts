@@ -40,6 +40,13 @@ test('a time compares with text, in UTC', () => {
   for (const text of ['01/03/2024', '2024-02-30', '', 'soon']) expect(() => from(text)).toThrow(/text such as/);
 });
 
+test('a misspelt column in a function of the row is an error', () => {
+  expect(() => log.filter((row) => row.Heat > 0)).toThrow(/no column 'Heat'. Did you mean 'heat'/);
+  expect(() => log.addColumn('twice', (row) => 2 * row.haet)).toThrow(/no column 'haet'/);
+  const seen = log.select('device').addColumn('json', (row) => inspect(row) && String(row) && JSON.stringify(row));
+  expect(seen.col('json').get(0)).toBe('{"device":"a"}');
+});
+
 test('groups print as one line', () => {
   expect(inspect(log.groupby('device'))).toMatch(/^3 groups by device\. [^\n]+$/);
 });

@@ -165,3 +165,10 @@ describe.skipIf(!hasSharedData)('reference logs', () => {
     expect(Object.fromEntries(counts)).toEqual(expected('real').files['OpenSSH_2k.log'].invalidUserPerHost);
   });
 });
+
+it('finds a JSON field that first appears after the rows that a map has asked it of', async () => {
+  const lines = range(200_000).map((n) => (n === 123_457 ? '{"t":1,"error":"hot"}\n' : `{"t":${n}}\n`));
+  const file = writeFile('late.jsonl', lines.join(''));
+  expect(await run(file, (_, log) => log.filter((row) => row.error).col('error'))).toEqual([[null, 'hot']]);
+  await expect(run(file, (_, log) => log.col('eror'))).rejects.toThrow(/Did you mean 'error'/);
+});

@@ -1,10 +1,11 @@
-import { appendFileSync, copyFileSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import { TsmrError } from '../../common/errors';
 import { localDisk } from '../../storage/local/local-disk';
+import { stagedPath } from '../../storage/local/temporary';
 import { joinPath, splitUri } from '../../storage/paths';
 import { fileSystemOf } from '../../storage/registry';
 import type { JobResults, JobRun } from '../backend';
@@ -103,7 +104,9 @@ export async function runOnHadoop(job: JobRun, options: HadoopOptions): Promise<
   const bundle = await bundleFor(require.resolve('./task'), job.spec);
   const shared = await sharedFolder(job, options);
   // Not under TSMR_HOME, which has a space in it on macOS. Hadoop cannot ship a file from such a path.
-  const privateFolder = mkdtempSync(join(tmpdir(), 'tsmr-hadoop-'));
+  // It may hold a token, so it is registered for clearing should this process be killed.
+  const privateFolder = stagedPath(tmpdir());
+  mkdirSync(privateFolder, { mode: 0o700 });
   try {
     const mailbox = joinPath(shared, 'reports');
     await fileSystemOf(shared).makeFolder(mailbox);

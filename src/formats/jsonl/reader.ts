@@ -111,6 +111,7 @@ async function* readTable(
 }
 
 export const jsonlReader: FormatReader<JsonlOptions, JsonlShared, JsonlDetail> = {
+  findsColumnsLate: true,
   // Tasks never plan, so they need not load the code for it.
   plan: (request) => (require('./plan') as typeof import('./plan')).planJsonl(request),
 

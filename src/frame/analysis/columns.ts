@@ -4,7 +4,7 @@ import { Column } from '../column';
 import { isPlainObject } from '../column-data';
 import { Frame, type NewNames, type Row } from '../frame';
 import { asColumn } from '../frame-source';
-import { rowCursor } from '../rows';
+import { userRows } from './user-rows';
 
 /** A frame from names that the user had a say in, which may therefore clash. */
 export function frameOf(names: string[], vectors: readonly Column[], numRows: number, notes: readonly string[]): Frame {
@@ -39,7 +39,7 @@ export function spread(values: unknown, length: number, what: string): Column {
 
 export function addColumn(frame: Frame, name: string, source: unknown): Frame {
   if (typeof name !== 'string') throw badOption('name', name, 'a column name');
-  const cursor = rowCursor(frame);
+  const cursor = userRows(frame);
   const column =
     typeof source === 'function'
       ? computeColumn(frame.numRows, (row) => (source as (row: Row, index: number) => unknown)(cursor.moveTo(row), row))
