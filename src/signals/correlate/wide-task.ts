@@ -14,17 +14,12 @@ export interface Block {
   readonly numbers: Float64Array;
 }
 
-export interface BlocksArgs {
-  readonly roles: Roles;
-  readonly device: Cell;
-}
-
-function isOnly(device: Cell, devices: Items): boolean {
+export function isOnly(device: Cell, devices: Items): boolean {
   return groupRows(devices).firstRows.every((row) => keyIdentity(itemAt(devices, row)) === keyIdentity(device));
 }
 
 /** Emits blocks. From the first chunk with another device on, it parses no signal and emits blocks of no rows. */
-export function blocksLogic({ roles, device }: BlocksArgs, context: TaskContext): TaskLogic {
+export function blocksLogic({ roles }: { readonly roles: Roles }, context: TaskContext): TaskLogic {
   const emitted = (block: Block): KeyVal => KeyVal.of(null, Column.of({ type: 'any', values: [block] }));
   let isAlone = true;
   return {
@@ -32,7 +27,7 @@ export function blocksLogic({ roles, device }: BlocksArgs, context: TaskContext)
       const frame = chunk.toFrame();
       const rows = frame.numRows;
       if (rows === 0) return null;
-      isAlone &&= isOnly(device, devicesOf(frame, roles, context.file));
+      isAlone &&= isOnly(roles.firstDevice, devicesOf(frame, roles, context.file));
       if (!isAlone) return emitted({ rows: 0, numbers: new Float64Array(0) });
       const time = timesOf(frame, roles);
       const numbers = new Float64Array(rows * (roles.signals.length + (time ? 1 : 0)));

@@ -1,7 +1,9 @@
 import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
+import type { Cell } from '../../frame/column';
 import { Frame } from '../../frame/frame';
 import { groupRows } from '../../frame/group';
+import { itemAt } from '../../frame/items';
 import type { Input } from '../../mapreduce/input';
 import type { JobOptions } from '../../mapreduce/job-options';
 import { describeInput, type PlannedInput } from '../../mapreduce/planned-input';
@@ -10,6 +12,7 @@ import { findDeviceColumn } from './device-column';
 import type { FileNaming } from './file-labels';
 import { fileRoles } from './file-roles';
 import { listNames } from './list-names';
+import { devicesOf } from './rows';
 import { isWhole } from './sample-evidence';
 import { checkTimeColumns, findClock, findNumericTimes } from './time-columns';
 
@@ -44,6 +47,8 @@ export interface Roles {
   readonly naming: FileNaming;
   /** The number of devices in the first rows. */
   readonly interleaved: number;
+  /** The value of `by` in the first row. */
+  readonly firstDevice: Cell;
   /** None, one, or a date and a time of day. */
   readonly time: readonly string[];
   /** Whether the time is in milliseconds since 1970, and not plain numbers. */
@@ -165,6 +170,7 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
     files,
     naming,
     interleaved: groupRows(sample.select(by)).firstRows.length,
+    firstDevice: by.length > 0 && sample.numRows > 0 ? itemAt(devicesOf(sample, { by, files, naming }, null), 0) : null,
     time,
     clock: time.length > 0 && sample.col(time[0]).type !== 'number',
     signals,

@@ -6,7 +6,7 @@ import { fileLabel } from './file-labels';
 import type { Roles } from './roles';
 
 /** The device of each row, or one item when all the rows have the same. It is `null` for pooled rows. */
-export function devicesOf(frame: Frame, roles: Roles, file: string | null): Items {
+export function devicesOf(frame: Frame, roles: Pick<Roles, 'by' | 'files' | 'naming'>, file: string | null): Items {
   if (roles.by.length > 0) return roles.by.length === 1 ? frame.col(roles.by[0]) : frame.select(roles.by);
   return Column.from([roles.files === 'devices' && file !== null ? fileLabel(file, roles.naming) : null]);
 }
