@@ -193,3 +193,23 @@ describe('the store', () => {
     expect(() => configureStorage({ fileSystem: 'http://namenode' })).toThrow(/webhdfs:\/\/namenode:9870/);
   });
 });
+
+describe('a block that is flushed while it is still being written', () => {
+  const large = noise(20_000_000);
+  const written = async () => {
+    const writer = await fileSystemOf('hdfs:///large').create('hdfs:///large', { blockSize: 18e6, replication: 1 });
+    for (let at = 0; at < large.length; at += 999_999) await writer.write(large.subarray(at, at + 999_999));
+    return writer;
+  };
+
+  it('reads back', async () => {
+    await (await written()).close();
+    expect(large.equals(await dfs.read('/large'))).toBe(true);
+  });
+
+  it('leaves nothing when it is given up', async () => {
+    const before = replicaFiles();
+    await (await written()).abort();
+    expect(replicaFiles()).toEqual(before);
+  });
+});

@@ -15,22 +15,26 @@ export function flushFolder(folder: string): void {
 }
 
 // One system call moves less than 2 GiB.
-const LARGEST_CALL = 2 ** 30;
+const LARGEST_READ = 2 ** 30;
 
 /** Returns less than `into.length` only at the end of the file. */
 export function readFully(descriptor: number, into: Uint8Array, position: number): number {
   let done = 0;
   while (done < into.length) {
-    const count = readSync(descriptor, into, done, Math.min(into.length - done, LARGEST_CALL), position + done);
+    const count = readSync(descriptor, into, done, Math.min(into.length - done, LARGEST_READ), position + done);
     if (count === 0) break;
     done += count;
   }
   return done;
 }
 
+// Linux caches a write in pages as large as the call. Large free pages are the ones that a virtual machine has handed
+// back to its host, and getting them again costs several times as much as the write itself.
+const LARGEST_WRITE = 2 ** 16;
+
 export function writeFully(descriptor: number, bytes: Uint8Array, position?: number): void {
   for (let done = 0; done < bytes.length; ) {
     const at = position === undefined ? null : position + done;
-    done += writeSync(descriptor, bytes, done, Math.min(bytes.length - done, LARGEST_CALL), at);
+    done += writeSync(descriptor, bytes, done, Math.min(bytes.length - done, LARGEST_WRITE), at);
   }
 }

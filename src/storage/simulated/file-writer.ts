@@ -7,12 +7,14 @@ import type { NewFile } from './name-node';
 import type { WrittenBlock } from './records';
 import { ReplicaWriter } from './replica-writer';
 
+const FLUSH_STEP_BYTES = 2 ** 23;
+
 /** Writes blocks to the DataNodes, and names them as a file in one transaction at the end. */
 export class SimulatedWriter implements FileWriter {
   private readonly allocated: number[] = [];
   private readonly written: WrittenBlock[] = [];
   private current: ReplicaWriter | undefined;
-  /** The block before the current one, on its way to the disk. */
+  /** What has been written so far, on its way to the disk. */
   private flushing: Promise<void> = Promise.resolve();
   private failure: unknown;
 
@@ -30,6 +32,7 @@ export class SimulatedWriter implements FileWriter {
         this.current.write(part);
         done += part.length;
         if (this.current.size === this.file.blockSize) await this.finishBlock();
+        else if (this.current.size % FLUSH_STEP_BYTES < part.length) this.flushAhead(this.current);
       }
     });
   }
@@ -53,6 +56,12 @@ export class SimulatedWriter implements FileWriter {
     const placement = await this.ask('allocate', this.path);
     this.allocated.push(placement.id);
     return new ReplicaWriter(placement, this.file.replication);
+  }
+
+  /** Keeps the disk busy while the rest of the block is written, so that little is left to wait for at its end. */
+  private flushAhead(block: ReplicaWriter): void {
+    this.flushing = this.flushing.then(() => block.flush());
+    this.flushing.catch(() => {});
   }
 
   private async finishBlock(): Promise<void> {

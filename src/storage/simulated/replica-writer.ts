@@ -18,6 +18,7 @@ export class ReplicaWriter {
   size: number;
   private readonly targets: (Replica & { descriptor: number })[] = [];
   private readonly sums: number[];
+  private flushedSize = -1;
 
   /** A node whose folder is out of reach is passed over, as long as one replica can be written. */
   constructor(
@@ -53,8 +54,11 @@ export class ReplicaWriter {
 
   /** Does the waiting of `finish` ahead of it, off this thread. */
   async flush(): Promise<void> {
+    const { size } = this;
+    if (size === this.flushedSize) return;
     const outcomes = await Promise.allSettled(this.targets.map(({ descriptor }) => flushFile(descriptor)));
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    this.flushedSize = size;
   }
 
   /** Returns once the replicas would survive a power cut. */
@@ -62,7 +66,7 @@ export class ReplicaWriter {
     for (const { descriptor, file } of this.targets) {
       // An append that crashed may have left bytes past the end.
       if (this.start !== EMPTY) ftruncateSync(descriptor, this.size);
-      fdatasyncSync(descriptor);
+      if (this.start !== EMPTY || this.flushedSize !== this.size) fdatasyncSync(descriptor);
       flushFolder(dirname(file));
     }
     const checksums = Buffer.alloc(4 * this.sums.length);
