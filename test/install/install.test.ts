@@ -62,7 +62,8 @@ beforeAll(() => {
 });
 
 it('packs only what it needs, and depends on nothing outside the registry', () => {
-  const needed = /^(dist\/(src|data-gen)\/.*\.(js|d\.ts|wasm|py)|notebooks\/[^/]*\.ipynb|package\.json|README\.md)$/;
+  const needed =
+    /^(dist\/(src|data-gen)\/.*\.(js|d\.ts|wasm|py|pack)|notebooks\/[^/]*\.ipynb|package\.json|README\.md)$/;
   expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
   const { packages } = JSON.parse(readFileSync(join(projectRoot, 'package-lock.json'), 'utf8'));
   const shipped = Object.entries(packages).filter(([path, { dev, devOptional }]) => path && !dev && !devOptional);
