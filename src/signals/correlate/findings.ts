@@ -13,6 +13,7 @@ import { type GroupOutcome, joinTallies } from './outcome';
 const STRENGTH_STEPS = 2 ** 30;
 /** Added to a whole number of 32 bits, this leaves it in the low word of the double, which halves the sort. */
 const LOW_WORD = 2 ** 52;
+const ROWS_AT_ONCE = 512;
 const MOST_LISTED_SETS = 5;
 const NO_CODES = new Int32Array(0);
 
@@ -56,7 +57,7 @@ function nameCodes(groups: readonly GroupOutcome[], signals: readonly string[]):
   return [codes, builder.dictionary];
 }
 
-/** The columns that come straight from the hits. A hit is one cache line, so they are filled in one pass. */
+/** The columns that come straight from the hits. They are filled together, so that each hit is fetched once. */
 function columnsInOrder(
   hits: Float64Array,
   order: Int32Array,
@@ -65,18 +66,22 @@ function columnsInOrder(
 ): Record<string, Column> {
   const [a, b] = [0, 1].map(() => new Int32Array(order.length));
   const [r, n, lag, nEff, p] = [0, 1, 2, 3, 4].map(() => new Float64Array(order.length));
-  for (let row = 0; row < order.length; row++) {
-    const at = order[row] * HIT_LENGTH;
-    const own = codes[owners[row]];
-    a[row] = own[hits[at + FIELD.a]];
-    b[row] = own[hits[at + FIELD.b]];
-    r[row] = hits[at + FIELD.r];
-    n[row] = hits[at + FIELD.n];
-    nEff[row] = hits[at + FIELD.nEff];
-    // Pages that are never written take no memory.
-    if (hits[at + FIELD.lag] !== 0) lag[row] = hits[at + FIELD.lag];
-    if (hits[at + FIELD.p] !== 0) p[row] = hits[at + FIELD.p];
+  function fill(from: number, to: number): void {
+    // A loop this short has many loads in flight, and leaves the hits in the cache for the next.
+    for (let row = from; row < to; row++) r[row] = hits[order[row] * HIT_LENGTH + FIELD.r];
+    for (let row = from; row < to; row++) p[row] = hits[order[row] * HIT_LENGTH + FIELD.p];
+    for (let row = from; row < to; row++) {
+      const at = order[row] * HIT_LENGTH;
+      const own = codes[owners[row]];
+      a[row] = own[hits[at + FIELD.a]];
+      b[row] = own[hits[at + FIELD.b]];
+      n[row] = hits[at + FIELD.n];
+      nEff[row] = hits[at + FIELD.nEff];
+      // Pages that are never written take no memory.
+      if (hits[at + FIELD.lag] !== 0) lag[row] = hits[at + FIELD.lag];
+    }
   }
+  for (let from = 0; from < order.length; from += ROWS_AT_ONCE) fill(from, Math.min(order.length, from + ROWS_AT_ONCE));
   const names = (values: Int32Array): Column => Column.of({ type: 'text', values, dictionary });
   const numbers = Object.entries({ r, n, lag, nEff, p }).map(([name, values]) => [name, Column.ofNumbers(values)]);
   return { a: names(a), b: names(b), ...Object.fromEntries(numbers) };
