@@ -3,7 +3,7 @@ import { badOption } from '../common/options';
 import type { Column } from './column';
 import type { Frame } from './frame';
 import { parseClock } from './time-text';
-import { notedZones, wallMidnight, type Zone } from './zone';
+import { notedZones, wallMidnight, type Zone, zoneOf } from './zone';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -56,9 +56,14 @@ export function addTimesOfDay(dates: Float64Array, timesOfDay: Float64Array, zon
   return times;
 }
 
-function spansClockChange(dates: Float64Array): boolean {
-  const first = dates.find((date) => !Number.isNaN(date)) ?? 0;
-  return isDateOnly(dates) && dates.some((date) => Math.abs(date - first) % DAY_MS > 0);
+/** For dates of an unknown zone. A change shows in the dates that follow it, so only the last day is in doubt. */
+function mayChangeClocks(dates: Float64Array): boolean {
+  const last = dates.reduce((latest, date) => (Number.isNaN(date) ? latest : Math.max(latest, date)), -Infinity);
+  if (last === -Infinity || !isDateOnly(dates)) return false;
+  if (dates.some((date) => (last - date) % DAY_MS > 0)) return true;
+  const changesThatDay = (zone: Zone): boolean =>
+    zone.offsetAt(last) !== zone.offsetAt(last + DAY_MS) && !Number.isNaN(wallMidnight(last, zone));
+  return last % DAY_MS !== 0 && Intl.supportedValuesOf('timeZone').some((name) => changesThatDay(zoneOf(name)));
 }
 
 export function rowTimes(frame: Frame, [date, ofDay]: readonly string[]): Float64Array {
@@ -76,10 +81,10 @@ export function rowTimes(frame: Frame, [date, ofDay]: readonly string[]): Float6
     );
   });
   const zones = notedZones(frame.notes);
-  if (zones.length === 0 && spansClockChange(dates)) {
+  if (zones.length === 0 && mayChangeClocks(dates)) {
     throw new TsmrError(
       'BAD_DATA',
-      `The clocks change between the dates of column '${date}', in a zone that this frame does not know, so '${ofDay}' ` +
+      `The clocks may change on one of the dates of column '${date}', in a zone that this frame does not know, so '${ofDay}' ` +
         'cannot be added to them. Use the frame as `readFrame` gives it from CSV, or read the dates without `timeZone`.',
     );
   }

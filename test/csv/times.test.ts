@@ -121,5 +121,8 @@ test.each([
 
 test('dates that span a change of the clocks in an unknown zone take no time of day', () => {
   const day = [new Date('2024-03-30T23:00Z'), new Date('2024-03-31T22:00Z')];
-  expect(() => Frame.from({ day, at: ['12:00', '12:00'], v: [1, 2] }).resample('1h')).toThrow(/clocks change/);
+  expect(() => Frame.from({ day, at: ['12:00', '12:00'], v: [1, 2] }).resample('1h')).toThrow(/clocks may change/);
+  const noonOf = (midnight) => Frame.from({ day: [new Date(midnight)], at: ['12:00'], v: [1] }).resample('1h');
+  expect(() => noonOf('2024-03-30T23:00Z')).toThrow(/clocks may change/);
+  expect(noonOf('2024-01-14T23:00Z').col('day').toArray()).toEqual([new Date('2024-01-15T11:00Z')]);
 });
