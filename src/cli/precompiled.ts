@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { dirname, join, resolve, sep } from 'node:path';
@@ -7,18 +8,28 @@ import { Script } from 'node:vm';
 export type PackIndex = Record<string, [source: number, bytecode: number, end: number]>;
 
 export const ROOT = dirname(__dirname);
-/** The sources and the bytecode, then the index as JSON, then the place of the index in four bytes. */
+/** The sources and the bytecode, then the stamp and the index as JSON, then the place of those in four bytes. */
 export const PACK = join(__dirname, 'modules.pack');
+
+/** Tells builds of Node apart. V8 compares only its version and flags, and would run another build's bytecode. */
+export function buildStamp(): string {
+  return createHash('sha256')
+    .update(JSON.stringify([process.versions, process.config, process.arch, process.platform]))
+    .digest('hex');
+}
 
 /**
  * A `require` for absolute paths that takes our own modules from the pack. Finding, reading and compiling them one
  * by one would be half the time of a command on a small input. They keep their paths and their places in
- * `require.cache`, and another version of Node rejects the bytecode and compiles the source.
+ * `require.cache`, and another build of Node compiles the source.
  */
 export function precompiledLoader(): (path: string) => unknown {
   if (!existsSync(PACK)) return require;
   const pack = readFileSync(PACK);
-  const index: PackIndex = JSON.parse(pack.toString('utf8', pack.readUInt32LE(pack.length - 4), pack.length - 4));
+  const { stamp, index }: { stamp: string; index: PackIndex } = JSON.parse(
+    pack.toString('utf8', pack.readUInt32LE(pack.length - 4), pack.length - 4),
+  );
+  const isSameBuild = stamp === buildStamp();
   const placeOf = (path: string): PackIndex[string] | undefined =>
     path.startsWith(ROOT + sep) ? index[path.slice(ROOT.length + 1).replaceAll(sep, '/')] : undefined;
 
@@ -36,7 +47,7 @@ export function precompiledLoader(): (path: string) => unknown {
     const known = require.cache[filename];
     if (known || !place) return known ? known.exports : require(filename);
     const [source, bytecode, end] = place;
-    const cachedData = pack.subarray(bytecode, end);
+    const cachedData = isSameBuild ? pack.subarray(bytecode, end) : undefined;
     const run = new Script(pack.toString('utf8', source, bytecode), { filename, cachedData }).runInThisContext();
     const loading = Object.assign(new Module(filename), { filename });
     require.cache[filename] = loading;
