@@ -15,6 +15,15 @@ export interface CaseResult {
   readonly peers: readonly Measurement[];
 }
 
+// V8 optimises in the background for several runs, which on few cores takes time from the job itself.
+const WARM_UP = { runs: 5, ms: 2000 };
+
+async function warmUp(contender: ContenderProcess, firstMs: number): Promise<void> {
+  for (let run = 1, spent = firstMs; run < WARM_UP.runs && spent < WARM_UP.ms; run++) {
+    spent += (await contender.run('time')).ms;
+  }
+}
+
 /** Warms every contender up, checks that they agree, and then times them in turn, so that noise hits all alike. */
 export async function measure(workload: string, full: boolean, chosen: Case, runs?: number): Promise<CaseResult> {
   const input = await chosen.prepare();
@@ -27,7 +36,10 @@ export async function measure(workload: string, full: boolean, chosen: Case, run
       const started = new ContenderProcess({ workload, full, caseName: chosen.name, contender, input }, code);
       processes.push(started);
       const { ms, answer } = await started.run('answer');
-      if (!('once' in code)) repeated.push(times.length);
+      if (!('once' in code)) {
+        await warmUp(started, ms);
+        repeated.push(times.length);
+      }
       times.push('once' in code ? [ms] : []);
       if (isEmpty(answer)) throw new Error(`${contender} gave an empty answer, which cannot be checked.`);
       first ??= answer;

@@ -31,7 +31,7 @@ export interface Case<Input = any> {
   readonly tsmr: Readonly<Record<string, Contender<Input>>>;
   /** Each is a column of the table. Ratios are against the fastest. */
   readonly peers: Readonly<Record<string, Contender<Input>>>;
-  /** Timed runs, after one to warm up. 5 by default. */
+  /** Timed runs, after up to five to warm up. 5 by default. */
   readonly runs?: number;
   /** Relative, or absolute for numbers below 1. 1e-9 by default. */
   readonly tolerance?: number;

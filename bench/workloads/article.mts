@@ -42,7 +42,7 @@ function demonstrator(name: string, rows: number, threshold = 0.75): Case<Correl
 function variant(name: string, changes: Partial<TableShape>): Case<CorrelationInput> {
   const shape = { files: 20, devices: 20, rows: 2e6, signals: 7, decimals: 13, missing: 0, plantedIn: 20, ...changes };
   const job = { separator: ',', by: 'device', columns: ['s1', 's2'], threshold: 0.75, missing: shape.missing > 0 };
-  return { name, ...contenders, runs: 3, prepare: async () => ({ folder: await tableInput(shape), ...job }) };
+  return { name, ...contenders, prepare: async () => ({ folder: await tableInput(shape), ...job }) };
 }
 
 export const workload: Workload = {
@@ -51,7 +51,7 @@ export const workload: Workload = {
     '9 columns of 15-digit numbers. The variants have 2 million rows of that shape, but for what they name.',
   cases: (full) => [
     demonstrator('4 M rows, 597 MB', 200_000),
-    { ...demonstrator('the same, with all 20 devices as findings', 200_000, 0), runs: 3 },
+    demonstrator('the same, with all 20 devices as findings', 200_000, 0),
     variant('4 columns', { signals: 2 }),
     variant('32 columns, 0.5 M rows', { signals: 30, rows: 5e5 }),
     variant('4-digit numbers', { decimals: 2 }),

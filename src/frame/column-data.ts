@@ -8,6 +8,8 @@ export type ColumnType = 'number' | 'time' | 'boolean' | 'text' | 'any';
 export interface NumericData {
   readonly type: 'number' | 'time';
   readonly values: Float64Array;
+  /** The zone in which times were read, which says how long each of their days is. */
+  readonly zone?: string;
 }
 
 /** 0, 1, or -1 for missing. */
@@ -94,6 +96,11 @@ export function missingData(type: ColumnType, length: number): ColumnData {
   if (type === 'boolean') return { type, values: new Int8Array(length).fill(MISSING_CODE) };
   if (type === 'any') return { type, values: new Array(length).fill(null) };
   return { type, values: new Float64Array(length).fill(Number.NaN) };
+}
+
+/** Leaves any data but times as it is. */
+export function inZone(data: ColumnData, zone: string | undefined): ColumnData {
+  return data.type === 'time' && zone !== undefined ? { ...data, zone } : data;
 }
 
 export function valueAt(data: ColumnData, row: number): unknown {

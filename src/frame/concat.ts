@@ -57,7 +57,7 @@ function joinStorage(parts: readonly ColumnData[], length: number, positions: Po
     else values.set(part.values as Float64Array, at);
     at += part.values.length;
   }
-  return withValues(parts[0], values);
+  return withValues(parts.find((part) => part.type === 'time' && part.zone) ?? parts[0], values);
 }
 
 function concatData(columns: readonly Column[], type: ColumnType, length: number, positions: Positions): ColumnData {

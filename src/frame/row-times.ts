@@ -1,9 +1,10 @@
 import { TsmrError } from '../common/errors';
 import { badOption } from '../common/options';
 import type { Column } from './column';
+import type { NumericData } from './column-data';
 import type { Frame } from './frame';
 import { parseClock } from './time-text';
-import { notedZones, wallMidnight, type Zone, zoneOf } from './zone';
+import { wallMidnight, type Zone, zoneOf } from './zone';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -80,12 +81,13 @@ export function rowTimes(frame: Frame, [date, ofDay]: readonly string[]): Float6
       `Column '${ofDay}' holds '${column.get(row)}', which is not a time of day such as 18:00:00. \`time\` names the columns to use.`,
     );
   });
-  const zones = notedZones(frame.notes);
+  const { zone } = frame.col(date).data as NumericData;
+  const zones = zone === undefined ? [] : [zoneOf(zone)];
   if (zones.length === 0 && mayChangeClocks(dates)) {
     throw new TsmrError(
       'BAD_DATA',
       `The clocks may change on one of the dates of column '${date}', in a zone that this frame does not know, so '${ofDay}' ` +
-        'cannot be added to them. Use the frame as `readFrame` gives it from CSV, or read the dates without `timeZone`.',
+        'cannot be added to them. Use the dates as they come from a CSV or JSON Lines file, or read the dates without `timeZone`.',
     );
   }
   return addTimesOfDay(dates, timesOfDay, zones);

@@ -6,6 +6,7 @@ export const NO_ROW = -1;
 /** The same kind of storage around other values. */
 export function withValues(data: ColumnData, values: ColumnData['values']): ColumnData {
   if (data.type === 'text') return { type: 'text', values: values as Int32Array, dictionary: data.dictionary };
+  if (data.type === 'time') return { type: 'time', values: values as Float64Array, zone: data.zone };
   return { type: data.type, values } as ColumnData;
 }
 

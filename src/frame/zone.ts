@@ -75,14 +75,3 @@ export function wallMidnight(date: number, zone: Zone): number {
   const midnight = Math.floor((date + zone.offsetAt(date)) / DAY) * DAY;
   return zone.instantOf(midnight) === date ? midnight : Number.NaN;
 }
-
-const ZONE_NOTE = /^Times with no offset are read in the zone '(.+)'\.$/;
-
-/** A column holds bare instants, so this note is a frame's record of the zone that they were read in. */
-export function zoneNote(timeZone: string): string {
-  return `Times with no offset are read in the zone '${timeZone}'.`;
-}
-
-export function notedZones(notes: readonly string[]): Zone[] {
-  return notes.flatMap((note) => ZONE_NOTE.exec(note)?.[1] ?? []).map((name) => zoneOf(name));
-}

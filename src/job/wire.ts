@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { TsmrError } from '../common/errors';
 import { Column } from '../frame/column';
-import { type ColumnData, type ColumnType, isPlainObject } from '../frame/column-data';
+import { type ColumnData, type ColumnType, inZone, isPlainObject } from '../frame/column-data';
 import { Frame } from '../frame/frame';
 import { columnsIn, type Items } from '../frame/items';
 import { KeyVal } from '../frame/keyval';
@@ -18,6 +18,7 @@ interface ItemsHeader {
   /** `null` for a single column. */
   readonly names: readonly string[] | null;
   readonly types: readonly ColumnType[];
+  readonly zones: readonly (string | null)[];
   readonly length: number;
 }
 
@@ -68,6 +69,7 @@ function encode(sides: (Items | null)[], extra: ArrayBufferView[]): Uint8Array {
   const describe = (items: Items): ItemsHeader => ({
     names: items instanceof Frame ? items.columns : null,
     types: columnsIn(items).map((column) => column.type),
+    zones: columnsIn(items).map(({ data }) => (data.type === 'time' && data.zone) || null),
     length: items.length,
   });
   const sizes = buffers.map((buffer) => buffer.byteLength);
@@ -113,7 +115,9 @@ class Decoder {
   items(): Items | null {
     const header = this.header.items[this.nextSide++];
     if (!header) return null;
-    const columns = header.types.map((type) => Column.of(this.data(type)));
+    const columns = header.types.map((type, index) =>
+      Column.of(inZone(this.data(type), header.zones[index] ?? undefined)),
+    );
     return header.names ? new Frame(header.names, columns, header.length) : columns[0];
   }
 

@@ -1,9 +1,11 @@
 // Expected instants are those of JavaScript's Date for ISO 8601, and of the IANA rules for 2024 for the zones.
 import fc from 'fast-check';
-import { Column, Frame } from 'tsmr';
+import { Column, csv, Frame, jsonl, keyval } from 'tsmr';
 import { expect, test } from 'vitest';
 import { joinDateAndClock, toTimeColumn } from '#dist/src/formats/time/columns';
 import { parseWallTime } from '#dist/src/formats/time/parse';
+import { writeFile } from '../support/files';
+import { run } from '../support/jobs';
 import { readColumns, readText } from './support';
 
 const table = (texts, name = 'when') => `${name};v\n${texts.map((text) => `${text};1\n`).join('')}`;
@@ -125,4 +127,15 @@ test('dates that span a change of the clocks in an unknown zone take no time of 
   const noonOf = (midnight) => Frame.from({ day: [new Date(midnight)], at: ['12:00'], v: [1] }).resample('1h');
   expect(() => noonOf('2024-03-30T23:00Z')).toThrow(/clocks may change/);
   expect(noonOf('2024-01-14T23:00Z').col('day').toArray()).toEqual([new Date('2024-01-15T11:00Z')]);
+});
+
+// By Python's zoneinfo, noon in London on that day is 11:00 UTC, although its midnight is one of UTC too.
+test.each([
+  ['log.csv', csv, 'Date,Time,v\n2024-03-31,12:00,1\n'],
+  ['log.jsonl', jsonl, '{"Date":"2024-03-31","Time":"12:00","v":1}\n'],
+])('the dates of %s keep their zone through a shuffle', async (name, format, content) => {
+  const inputFormat = format({ timeZone: 'Europe/London' });
+  const noon = (key, log) => keyval(key, log.resample('1h').col('Date'));
+  const result = await run(writeFile(name, content), (_, log) => keyval('all', log), noon, { inputFormat });
+  expect(result).toEqual([['all', new Date('2024-03-31T11:00Z')]]);
 });

@@ -2,7 +2,6 @@ import { TsmrError } from '../../common/errors';
 import { Column } from '../../frame/column';
 import type { ColumnData } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
-import { zoneNote } from '../../frame/zone';
 import { type Piece, Replan } from '../format';
 import { TimeReader } from '../time/time-reader';
 import type { Block } from './blocks';
@@ -31,7 +30,6 @@ export class ChunkMaker {
   private current: Block | undefined;
   private readonly picker: RowPicker;
   private readonly times: TimeReader;
-  private readonly notes: readonly string[];
   /** For each column of the input, its field in this file. */
   private readonly fields: readonly (number | undefined)[];
   private readonly readers: (FieldReader | undefined)[] = [];
@@ -45,9 +43,6 @@ export class ChunkMaker {
     const fieldOf = new Map(piece.detail.layout.names.map((name, field) => [name, field]));
     this.fields = shared.columns.map(({ name }) => fieldOf.get(name));
     this.times = new TimeReader(shared.options, shared.dateOrder);
-    const { timeZone } = shared.options;
-    const hasZone = timeZone !== undefined && shared.columns.some(({ type }) => type === 'time');
-    this.notes = hasZone ? [zoneNote(timeZone)] : [];
     const startsWithText = shared.columns[this.fields.indexOf(0)].type === 'text';
     this.picker = new RowPicker(scanner, piece.detail, startsWithText, listener);
   }
@@ -64,7 +59,7 @@ export class ChunkMaker {
       if (this.fields[index] === undefined) return Column.missing(type, rowCount);
       return Column.lazy(type, rowCount, () => parsed[index] ?? this.touch(block, index, rowCount));
     });
-    return new Frame(columnNames(shared), vectors, rowCount, this.notes);
+    return new Frame(columnNames(shared), vectors, rowCount);
   }
 
   /** Call before the scanner moves on. */

@@ -1,4 +1,4 @@
-import { type ColumnData, MISSING_CODE } from '../../frame/column-data';
+import { type ColumnData, inZone, MISSING_CODE } from '../../frame/column-data';
 import { DictionaryBuilder } from '../../frame/dictionary';
 import { DATE_ORDERS } from '../time/parse';
 import { FieldCodes } from './field-codes';
@@ -95,7 +95,7 @@ function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDet
     const values = scanner.values.slice(0, rowCount);
     if (left > 0) readRest(values, left, onBad);
     if (type === 'number') blankOut(values, rules.markers.numbers);
-    if (type !== 'boolean') return { type, values };
+    if (type !== 'boolean') return inZone({ type, values }, rules.times.zoneName);
     const flags = new Int8Array(rowCount);
     for (let row = 0; row < rowCount; row++) flags[row] = Number.isNaN(values[row]) ? MISSING_CODE : values[row];
     return { type, values: flags };

@@ -3,7 +3,6 @@ import { formatCount } from '../../common/units';
 import { Column } from '../../frame/column';
 import { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
-import { zoneNote } from '../../frame/zone';
 import type { Piece, PlanRequest, ReadPlan } from '../format';
 import { wholeFile } from '../pieces';
 import { cutSource } from '../source/source';
@@ -74,7 +73,8 @@ function timeNotes({ options, columns, dateOrder }: CsvShared): string[] {
   if (times.length > 0 && dateOrder !== 'none' && options.timeFormat === undefined) {
     notes.push(`Dates are read with the ${dateOrder.replace('First', '')} first. \`timeFormat\` can say otherwise.`);
   }
-  if (times.length > 0 && options.timeZone !== undefined) notes.push(zoneNote(options.timeZone));
+  if (times.length > 0 && options.timeZone !== undefined)
+    notes.push(`Times with no offset are read in the zone '${options.timeZone}'.`);
   for (const { name } of options.timeZone === undefined ? times : []) {
     const offset = OFFSET_IN_NAME.exec(name)?.[1];
     if (offset)

@@ -1,4 +1,4 @@
-import { type ColumnData, MISSING_CODE } from '../../frame/column-data';
+import { type ColumnData, inZone, MISSING_CODE } from '../../frame/column-data';
 import { DictionaryBuilder } from '../../frame/dictionary';
 import { type FieldRules, readValue } from '../csv/values';
 import { valueData } from '../field-values';
@@ -103,5 +103,6 @@ export function columnReader(scanner: Scanner, field: Field, rules: FieldRules, 
   if (isAny) return () => anyData(scanner, field);
   if (column.type === 'text') return textReader(scanner, field, rules);
   const isSpelled = column.type === 'boolean' || (column.type === 'time' && (times.pattern || markers.texts.size > 0));
-  return (isSpelled ? spelledReader : kernelReader)(scanner, field, rules);
+  const read = (isSpelled ? spelledReader : kernelReader)(scanner, field, rules);
+  return (...rows) => inZone(read(...rows), times.zoneName);
 }

@@ -52,6 +52,7 @@ export class TimeReader {
   readonly order: DateOrder;
   readonly zone: Zone | undefined;
   readonly pattern: TimePattern | undefined;
+  readonly zoneName: string | undefined;
   /** In milliseconds, if `timeFormat` names one. */
   readonly epochUnit: number | undefined;
 
@@ -59,6 +60,7 @@ export class TimeReader {
     for (const [name, value] of Object.entries({ timeFormat, timeZone })) {
       if (value !== undefined && typeof value !== 'string') throw badOption(name, value, 'text');
     }
+    this.zoneName = timeZone;
     this.zone = timeZone === undefined ? undefined : zoneOf(timeZone);
     this.epochUnit = EPOCH_UNITS.get(timeFormat);
     const isNamed = timeFormat === undefined || this.epochUnit !== undefined || NAMED_ORDERS.has(timeFormat);
