@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { isMainThread } from 'node:worker_threads';
+import { isMainThread, type MessagePort } from 'node:worker_threads';
 import { TsmrError } from '../../common/errors';
 import { budgetOf } from '../../job/shuffle/budget';
 import type { TaskMessage, TaskSuccess } from '../../job/spec';
@@ -7,10 +7,8 @@ import { TaskFailed } from '../../job/task-error';
 import { type JobResults, type JobRun, MAX_ATTEMPTS } from '../backend';
 import { hasWarmWorkers, runOnWorker } from './pool';
 import { runInOrder } from './schedule';
-import { buffersOf, type Segment, type TaskOrder, type TaskReply, type TaskWork, totalBytes } from './task-order';
-
-// Less reduce input than this is copied to its worker, so that it is still at hand should the worker die.
-const COPIED_BYTES = 2 ** 20;
+import { bytesInMemory, portsOf, type Segment } from './segments';
+import type { TaskOrder, TaskReply, TaskWork } from './task-order';
 
 /** A worker died with the only copy of some map output. */
 class MapOutputLost extends Error {}
@@ -18,6 +16,7 @@ class MapOutputLost extends Error {}
 /** One job on this machine's threads. */
 export class LocalRun {
   private readonly isInline: boolean;
+  private readonly parcels: MessagePort[] = [];
   private readonly attempts = { map: new Map<number, number>(), reduce: new Map<number, number>() };
 
   constructor(
@@ -36,7 +35,10 @@ export class LocalRun {
       // All of it is redone, because a map need not emit the same twice. This time its output stays on disk.
       this.job.monitor.begin(this.job.splits, this.job.spec.reducers);
       this.attempts.map.clear();
-      return this.mapAndReduce(0);
+      return await this.mapAndReduce(0);
+    } finally {
+      // An open port is never collected.
+      for (const port of this.parcels) port.close();
     }
   }
 
@@ -47,11 +49,13 @@ export class LocalRun {
       const keepBytes = room / workers;
       room -= keepBytes;
       const reply = await this.runTask({ phase: 'map', split: splits[task], keepBytes }, task, signal);
-      room += keepBytes - totalBytes(buffersOf(reply.segments.map(({ segment }) => segment)));
+      room += keepBytes - bytesInMemory(reply.segments);
       return reply;
     });
     const partitions = Array.from({ length: spec.reducers }, (): Segment[] => []);
-    for (const { segments } of maps) for (const { partition, segment } of segments) partitions[partition].push(segment);
+    for (const reply of maps) {
+      for (const [index, partition] of reply.partitions.entries()) partitions[partition].push(reply.segments[index]);
+    }
     const reduces = await this.runPhase(spec.reducers, (task, signal) =>
       this.runTask({ phase: 'reduce', segments: partitions[task] }, task, signal),
     );
@@ -70,8 +74,7 @@ export class LocalRun {
     const { monitor, spec } = this.job;
     const { phase } = work;
     const order: TaskOrder = { ...work, spec, task, scratchFolder: this.scratchFolder };
-    const input = buffersOf(work.phase === 'reduce' ? work.segments : []);
-    const transfer = totalBytes(input) > COPIED_BYTES ? input : [];
+    const transfer = work.phase === 'reduce' ? portsOf(work.segments) : [];
     for (;;) {
       const attempt = (this.attempts[phase].get(task) ?? 0) + 1;
       this.attempts[phase].set(task, attempt);
@@ -87,13 +90,14 @@ export class LocalRun {
         continue;
       }
       const { result, thread } = reply;
+      this.parcels.push(...portsOf(reply.segments));
       monitor.attemptEnded({ ...record, worker: `thread ${thread}`, result: 'error' in result ? null : result });
       if ('error' in result) throw new TaskFailed(result.error);
       return reply;
     }
   }
 
-  private async dispatch(order: TaskOrder, transfer: ArrayBuffer[], signal: AbortSignal): Promise<TaskReply> {
+  private async dispatch(order: TaskOrder, transfer: MessagePort[], signal: AbortSignal): Promise<TaskReply> {
     const send = (message: TaskMessage): void => this.job.monitor.message(order.phase, order.task, message);
     if (!this.isInline) return runOnWorker(order, { workers: this.job.workers, transfer, signal, send });
     await setImmediate();

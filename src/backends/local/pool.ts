@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { MessageChannel, receiveMessageOnPort, SHARE_ENV } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, SHARE_ENV } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import type { TaskMessage } from '../../job/spec';
 import type { TaskOrder, TaskReply } from './task-order';
@@ -40,8 +40,8 @@ function poolFor(workers: number): Piscina {
 
 export interface Dispatch {
   readonly workers: number;
-  /** Buffers of the order that the worker takes over. */
-  readonly transfer: readonly ArrayBuffer[];
+  /** Parcels of the order, which the worker takes over. */
+  readonly transfer: readonly MessagePort[];
   /** Aborting it stops the thread, whatever it is doing. */
   readonly signal: AbortSignal;
   send(message: TaskMessage): void;

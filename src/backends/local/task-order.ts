@@ -1,8 +1,5 @@
-import type { Extent } from '../../job/shuffle/spill-file';
 import type { JobSpec, Split, TaskResult } from '../../job/spec';
-
-/** Map output, in memory or in a spill file. */
-export type Segment = Uint8Array | Extent;
+import type { Segment } from './segments';
 
 export type TaskWork =
   | { readonly phase: 'map'; readonly split: Split /** Output beyond this goes to disk. */; readonly keepBytes: number }
@@ -13,15 +10,8 @@ export type TaskOrder = TaskWork & { readonly spec: JobSpec; readonly task: numb
 
 export interface TaskReply {
   readonly result: TaskResult;
-  readonly segments: readonly { readonly partition: number; readonly segment: Segment }[];
+  readonly segments: readonly Segment[];
+  /** The reducer of each segment. */
+  readonly partitions: readonly number[];
   readonly thread: number;
-}
-
-/** The buffers of the segments that are in memory. */
-export function buffersOf(segments: readonly Segment[]): ArrayBuffer[] {
-  return segments.flatMap((segment) => (ArrayBuffer.isView(segment) ? (segment.buffer as ArrayBuffer) : []));
-}
-
-export function totalBytes(buffers: readonly ArrayBuffer[]): number {
-  return buffers.reduce((total, buffer) => total + buffer.byteLength, 0);
 }

@@ -2,7 +2,8 @@ import type { MessagePort } from 'node:worker_threads';
 import { redirectConsole } from '../../job/task/console';
 import { configureStorage } from '../../storage/registry';
 import { execute } from './execute';
-import { buffersOf, type TaskOrder } from './task-order';
+import { portsOf, wrap } from './segments';
+import type { TaskOrder } from './task-order';
 
 let currentPort: MessagePort | undefined;
 redirectConsole((message) => currentPort?.postMessage(message));
@@ -13,5 +14,9 @@ export async function work({ order, port }: { order: TaskOrder; port: MessagePor
   configureStorage(order.spec.storage);
   const reply = await execute(order, (message) => port.postMessage(message));
   const returned = 'batches' in reply.result ? reply.result.batches : [];
-  port.postMessage(reply, buffersOf([...reply.segments.map(({ segment }) => segment), ...returned]));
+  const segments = reply.segments.map(wrap);
+  port.postMessage({ ...reply, segments }, [
+    ...portsOf(segments),
+    ...returned.map(({ buffer }) => buffer as ArrayBuffer),
+  ]);
 }
