@@ -19,6 +19,11 @@ function sampledTotal(length: number, sizeAt: (index: number) => number): number
 export function valueBytes(value: unknown, depth = 0): number {
   if (typeof value === 'string') return POINTER_BYTES + HEADER_BYTES + value.length;
   if (typeof value !== 'object' || value === null || depth > DEEPEST) return POINTER_BYTES;
+  return objectBytes(value, depth);
+}
+
+// Apart from `valueBytes`, which is called for every pair and must not allocate a closure.
+function objectBytes(value: object, depth: number): number {
   if (ArrayBuffer.isView(value)) return 8 * HEADER_BYTES + value.byteLength;
   const isCollection = types.isMap(value) || types.isSet(value);
   const members = Array.isArray(value) ? value : isCollection ? [...value] : Object.values(value);

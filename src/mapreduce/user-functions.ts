@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { types } from 'node:util';
+import { deserialize, serialize } from 'node:v8';
 import { badOption } from '../common/options';
 import type { Cell } from '../frame/column';
 import type { Frame } from '../frame/frame';
@@ -29,10 +31,19 @@ export type ReduceFunction<In = Values> = (key: Cell, values: In) => unknown;
 /** Users' functions on their way to the tasks of one job. */
 export interface UserFunctions {
   readonly id: string;
-  readonly shipment: Shipment | null;
+  /** As bytes when large: it goes with every task, and cloning a large lookup table each time is slow. */
+  readonly shipment: Shipment | Uint8Array | null;
 }
 
+const MANY_PARTS = 1000;
+
 type Callable = (...args: unknown[]) => unknown;
+
+function asBytes(shipment: Shipment): Shipment | Uint8Array {
+  const sharesMemory = ({ kind, value }: { kind: string; value?: unknown }): boolean =>
+    kind === 'copy' && types.isSharedArrayBuffer(ArrayBuffer.isView(value) ? value.buffer : value);
+  return shipment.parts.length < MANY_PARTS || shipment.parts.some(sharesMemory) ? shipment : serialize(shipment);
+}
 
 /** A program that calls these functions, with their variables as they are now. */
 export function userProgram<Extra extends object>(
@@ -45,7 +56,7 @@ export function userProgram<Extra extends object>(
   for (const [role, value] of given)
     if (typeof value !== 'function') throw badOption(role, value, 'a function or null');
   const shipment = given.length > 0 ? captureValues(Object.fromEntries(given)) : null;
-  const args = { id: randomUUID(), shipment, ...extra };
+  const args = { id: randomUUID(), shipment: shipment && asBytes(shipment), ...extra };
   return { module, name, args, imports: shipment?.imports, runsUserCode: shipment !== null };
 }
 
@@ -60,7 +71,8 @@ export async function restoreFunctions({ id, shipment }: UserFunctions): Promise
   if (!shipment) return { functions: {}, verify: () => undefined };
   const { restore } = require('../job/closure/restore') as typeof import('../job/closure/restore');
   const { checkUnchanged } = require('../job/closure/unchanged') as typeof import('../job/closure/unchanged');
-  if (latest?.id !== id) latest = { id, functions: await restore(shipment) };
+  if (latest?.id !== id)
+    latest = { id, functions: await restore(ArrayBuffer.isView(shipment) ? deserialize(shipment) : shipment) };
   const { functions } = latest;
   return { functions: functions as Record<string, Callable>, verify: () => checkUnchanged(functions) };
 }

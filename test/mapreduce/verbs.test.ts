@@ -172,3 +172,11 @@ it('finds a JSON field that first appears after the rows that a map has asked it
   expect(await run(file, (_, log) => log.filter((row) => row.error).col('error'))).toEqual([[null, 'hot']]);
   await expect(run(file, (_, log) => log.col('eror'))).rejects.toThrow(/Did you mean 'error'/);
 });
+
+it('ships a large lookup table to every task', async () => {
+  const table = new Map(range(2000).map((n) => [n, { square: Float64Array.of(n * n), at: new Date(n) }]));
+  const map = (_, ids) => [...ids].map((id) => table.get(id).square[0] + table.get(id).at.getTime());
+  expect((await run(keyval([3, 1999]), map, null, { splitSize: 1 })).map(([, value]) => value)).toEqual([
+    12, 3_998_000,
+  ]);
+});
