@@ -72,6 +72,7 @@ export const workload: Workload = {
     searchCase('4,000 signals, few hits', 'few', 4000, 5),
     searchCase('4,000 random walks, a tenth of pairs hit', 'walks', 4000, 2),
     searchCase('4,000 signals, most pairs hit', 'most', 4000, 2),
-    ...(full ? [searchCase('20,000 signals, few hits', 'few', 20_000, 1)] : []),
+    // For its memory alone: OpenBLAS crashes on a product of this size.
+    ...(full ? [{ ...searchCase('20,000 signals, few hits', 'few', 20_000, 1), peers: {} }] : []),
   ],
 };
