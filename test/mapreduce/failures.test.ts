@@ -147,3 +147,16 @@ it('shows what a task prints, and lets the script end with its temporary files g
   expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: '1002 of seen\ndone\n', stderr: 'warned\n' });
   expect(readdirSync(join(home, 'tmp'))).toEqual([]);
 });
+
+it('runs a task again whose worker ran out of memory', () => {
+  const script = `const { mapreduce, keyval } = require('tsmr');
+    const fs = require('node:fs');
+    const marker = process.argv[1];
+    mapreduce(keyval([1, 2]), (_, values) => {
+      if (fs.existsSync(marker)) return values;
+      fs.writeFileSync(marker, '');
+      for (const hoard = []; ; ) hoard.push(new Array(1e5).fill(0.5));
+    }).then(({ counters }) => console.log(counters['Job Counters']['Failed map tasks'], counters['Map-Reduce Framework']['Map output records']));`;
+  const args = ['--max-old-space-size=128', '-e', script, join(scratchFolder(), 'marker')];
+  expect(spawnSync(process.execPath, args, { cwd: projectRoot, encoding: 'utf8' }).stdout).toBe('1 2\n');
+});
