@@ -49,15 +49,17 @@ export function longIntegerNote(name: string): string {
   return `Column '${name}' has integers too long for a number to hold exactly, so it was read as text.`;
 }
 
-/** Gives repeated names a suffix, since a frame has no name twice. */
-export function distinctNames(names: readonly string[]): string[] {
+/** A frame has no name twice, so repeated ones become `v_2`. `fillIn` names the empty ones. */
+export function distinctNames(names: readonly string[], fillIn?: (index: number) => string): string[] {
   const taken = new Set(names);
-  const seen = new Set<string>();
-  return names.map((name) => {
-    let free = name;
-    for (let copy = 2; seen.has(name) && taken.has(free); copy++) free = `${name}_${copy}`;
-    seen.add(name);
-    taken.add(free);
-    return free;
+  const nextCopy = new Map<string, number>();
+  return names.map((given, index) => {
+    const stem = given || (fillIn?.(index) ?? given);
+    let name = stem;
+    let copy = nextCopy.get(stem) ?? 2;
+    if (nextCopy.has(stem) || stem !== given) while (taken.has(name)) name = `${stem}_${copy++}`;
+    nextCopy.set(stem, copy);
+    taken.add(name);
+    return name;
   });
 }

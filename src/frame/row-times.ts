@@ -18,8 +18,11 @@ function startsWithTimeOfDay({ data }: Column): boolean {
   );
 }
 
-/** Whole days apart, give or take summer time. */
-function isDateOnly(times: Float64Array): boolean {
+/**
+ * Midnight in a zone is no multiple of a day, so bare dates are known by lying whole days apart,
+ * give or take summer time.
+ */
+export function isDateOnly(times: Float64Array): boolean {
   const first = times.find((time) => !Number.isNaN(time)) ?? 0;
   return !times.some((time) => Math.abs(time - first - Math.round((time - first) / DAY_MS) * DAY_MS) > HOUR_MS);
 }

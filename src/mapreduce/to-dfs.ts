@@ -1,5 +1,5 @@
 import { checkOptionNames } from '../common/options';
-import { writerOf } from '../formats/registry';
+import { writeBatch } from '../formats/output/write-batch';
 import { KeyVal, keyval } from '../frame/keyval';
 import { StagedOutput } from '../job/commit';
 import { partName } from '../job/task/output';
@@ -21,16 +21,7 @@ export async function toDfs(data: unknown, options: ToDfsOptions = {}): Promise<
   try {
     const finalName = partName(0, format);
     const path = joinPath(staged.attemptsFolder, finalName);
-    const file = await fileSystemOf(path).create(path);
-    try {
-      const writer = writerOf(format).open(file, format.options, { sortedByKey: false });
-      await writer.write(batch);
-      await writer.finish();
-    } catch (error) {
-      await file.abort();
-      throw error;
-    }
-    await file.close();
+    await writeBatch(await fileSystemOf(path).create(path), format, batch);
     return new Dataset(await staged.commit([{ path, finalName }]), format, null);
   } catch (error) {
     await staged.discard();

@@ -1,6 +1,7 @@
 import { TsmrError } from '../../common/errors';
 import type { Head } from '../source/head';
 import { afterLineEnd } from '../source/piece-window';
+import { distinctNames } from '../table-schema';
 import { excerpt, spelling } from './field-text';
 import { findTableStart, isComment, type TableStart } from './header';
 import { findNumberStyles } from './number-style';
@@ -36,19 +37,9 @@ function afterLines(bytes: Buffer, count: number): number {
   return bytes.length;
 }
 
-/** Empty names become `V3`, as in R, and repeated ones `v_2`. */
-function distinctNames(cells: readonly string[]): string[] {
-  const taken = new Set(cells);
-  const nextCopy = new Map<string, number>();
-  return cells.map((cell, field) => {
-    const stem = cell || `V${field + 1}`;
-    let name = stem;
-    let copy = nextCopy.get(stem) ?? 2;
-    if (nextCopy.has(stem) || cell === '') while (taken.has(name)) name = `${stem}_${copy++}`;
-    nextCopy.set(stem, copy);
-    taken.add(name);
-    return name;
-  });
+/** Empty names become `V3`, as in R. */
+function columnNamesOf(cells: readonly string[]): string[] {
+  return distinctNames(cells, (field) => `V${field + 1}`);
 }
 
 /** A name or `''` for each field, with the empty columns at the right. */
@@ -114,7 +105,7 @@ export function findLayout(path: string, head: Head, request: LayoutRequest): Fo
       `\`names\` has ${options.names.length} names, but ${path} has ${filled} columns.`,
     );
   }
-  const names = given ?? distinctNames(cells.slice(0, request.keepsUnnamed ? undefined : filled));
+  const names = given ?? columnNamesOf(cells.slice(0, request.keepsUnnamed ? undefined : filled));
   if (!header && !options.names && options.header !== false) {
     notes.push(
       `Found no header in ${path}, so its columns are called '${names[0]}' and so on. \`names\` can name them.`,

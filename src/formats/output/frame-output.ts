@@ -11,6 +11,7 @@ import { inferOutputFormat, writerOf } from '../registry';
 import { csvSpeller } from './csv-writer';
 import { gzipped } from './gzipped';
 import { RUN_BYTES } from './text-output';
+import { writeBatch } from './write-batch';
 
 export async function writeFrame(frame: Frame, userPath: string, options: WriteOptions): Promise<void> {
   checkOptionNames('write', options, ['outputFormat', 'overwrite']);
@@ -18,21 +19,13 @@ export async function writeFrame(frame: Frame, userPath: string, options: WriteO
   const named = options.outputFormat;
   const format = named ? (/\.gz$/i.test(path) ? gzipped(named) : named) : inferOutputFormat(path);
   if (!named && /\.xlsx?$/i.test(path)) throw badOption('path', userPath, 'a .csv file, which Excel opens');
-  const formatWriter = writerOf(format);
+  // Refuses what is not a format.
+  writerOf(format);
   const fileSystem = fileSystemOf(path);
   if (!options.overwrite && (await fileSystem.status(path))) {
     throw new TsmrError('ALREADY_EXISTS', `${path} exists. Choose another name, or pass { overwrite: true }.`);
   }
-  const file = await fileSystem.create(path, { overwrite: options.overwrite });
-  try {
-    const writer = formatWriter.open(file, format.options, { sortedByKey: false });
-    await writer.write(KeyVal.of(null, frame));
-    await writer.finish();
-    await file.close();
-  } catch (error) {
-    await file.abort();
-    throw error;
-  }
+  await writeBatch(await fileSystem.create(path, { overwrite: options.overwrite }), format, KeyVal.of(null, frame));
 }
 
 export function frameToCsv(frame: Frame, options: object): string {

@@ -67,11 +67,12 @@ function gatherLongRuns(parts: readonly Runs[], runOrder: Int32Array): Items {
 function areOneNumber(parts: readonly Items[]): boolean {
   if (!parts.every((part): part is Column => part instanceof Column && part.type === 'number')) return false;
   const first = parts[0].numbers()[0];
+  // 0 equals -0.
+  if (first === 0) return false;
   return parts.every((part) => {
     const numbers = part.numbers();
     for (let row = 0; row < numbers.length; row++) if (numbers[row] !== first) return false;
-    // 0 equals -0.
-    return first !== 0;
+    return true;
   });
 }
 

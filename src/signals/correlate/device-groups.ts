@@ -1,6 +1,8 @@
+import { rowNumbers } from '../../frame/sort-numbers';
+
 /** The sets of two or more that the links join, directly or through others: the largest first, each in order. */
 export function connectedSets(count: number, forEachLink: (link: (a: number, b: number) => void) => void): number[][] {
-  const parents = Int32Array.from({ length: count }, (_, member) => member);
+  const parents = rowNumbers(count);
   function rootOf(member: number): number {
     for (; parents[member] !== member; member = parents[member]) parents[member] = parents[parents[member]];
     return member;

@@ -3,6 +3,7 @@ import { isClockText } from '../../formats/time/columns';
 import { looksLikeTime } from '../../formats/time/date-order';
 import type { Column } from '../../frame/column';
 import type { Frame } from '../../frame/frame';
+import { isDateOnly } from '../../frame/row-times';
 import { COUNTER_NAME, MAYBE_COUNTER_NAME, MAYBE_TIME_NAME, plainName, TIME_NAME, UNNAMED } from './column-names';
 import { timesOf } from './rows';
 import { isLikeCounter, isLikeTime, isWhole } from './sample-evidence';
@@ -10,9 +11,6 @@ import { isLikeCounter, isLikeTime, isWhole } from './sample-evidence';
 function ofType(sample: Frame, type: string): string[] {
   return sample.columns.filter((_, index) => sample.vectors[index].type === type);
 }
-
-const DAY_MS = 86_400_000;
-const SUMMER_TIME_MS = 3_600_000;
 
 function startsWithText(column: Column, test: (text: string) => boolean): boolean {
   const first = column.type === 'text' ? column.toArray().find((text) => text !== null) : undefined;
@@ -22,15 +20,6 @@ function startsWithText(column: Column, test: (text: string) => boolean): boolea
 /** Such as `18:00:00`. */
 export function isTimeOfDay(column: Column): boolean {
   return startsWithText(column, isClockText);
-}
-
-/** Midnight in a time zone is no multiple of a day, so bare dates are known by their spacing. */
-function isDateOnly(times: Float64Array): boolean {
-  const present = times.filter((time) => !Number.isNaN(time));
-  return present.every((time) => {
-    const days = (time - present[0]) / DAY_MS;
-    return Math.abs(days - Math.round(days)) * DAY_MS <= SUMMER_TIME_MS;
-  });
 }
 
 /** The column of dates that times the rows, and after it that of the time of day, if that stands apart. */

@@ -1,14 +1,12 @@
 // Sums of products of two signals at many lags, on 16-bit copies, to rule pairs out before the exact search.
 
+import { laneSum } from '../lanes';
+
 /** A copy has this length as a vector, so no value and no sum of products can overflow. */
 export const NORM: f64 = 32000;
 
 export function heapStart(): i32 {
   return (<i32>__heap_base + 63) & ~63;
-}
-
-function laneSum(lanes: v128): f64 {
-  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
 function wordSum(lanes: v128): i32 {

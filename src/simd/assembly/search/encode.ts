@@ -1,14 +1,12 @@
 // A signal is centred, scaled to length UNIT and turned into Haar coefficients, coarsest first, as 16-bit integers.
 // The transform keeps dot products, and moves the energy of a drifting signal into its first few coefficients.
 
+import { laneSum } from '../lanes';
+
 const UNIT: f64 = 32767;
 const COARSEST: i32 = 16;
 /** Adding this leaves the nearest integer in the low bits. */
 const ROUNDER: f64 = 6755399441055744.0;
-
-function laneSum(lanes: v128): f64 {
-  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
-}
 
 /** The sum of squares. Gaps become zero, and their number and the sum of fourth powers go to `facts`. */
 function centre(values: i32, length: i32, facts: i32): f64 {
