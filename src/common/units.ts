@@ -1,9 +1,12 @@
-/** A largest-first ladder of units, in seconds. */
-const TIME_UNITS = [
-  ['d', 86_400],
-  ['h', 3600],
-  ['min', 60],
-  ['s', 1],
+export const SECOND_MS = 1000;
+export const MINUTE_MS = 60 * SECOND_MS;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+const LARGEST_UNIT_FIRST = [
+  ['d', DAY_MS],
+  ['h', HOUR_MS],
+  ['min', MINUTE_MS],
 ] as const;
 
 const threeDigits = (value: number): number => (Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3));
@@ -21,8 +24,8 @@ export function formatBytes(bytes: number): string {
 
 /** `85 ms`, `1.25 s`, `30 min`, `24 h`: the largest unit of which there are at least two. */
 export function formatDuration(milliseconds: number): string {
-  const seconds = milliseconds / 1000;
-  if (Math.abs(seconds) < 1) return `${threeDigits(milliseconds)} ms`;
-  const [unit, size] = TIME_UNITS.find(([, size]) => Math.abs(seconds) >= 2 * size) ?? ['s', 1];
-  return `${threeDigits(seconds / size)} ${unit}`;
+  const length = Math.abs(milliseconds);
+  if (length < SECOND_MS) return `${threeDigits(milliseconds)} ms`;
+  const [unit, size] = LARGEST_UNIT_FIRST.find(([, size]) => length >= 2 * size) ?? ['s', SECOND_MS];
+  return `${threeDigits(milliseconds / size)} ${unit}`;
 }
