@@ -37,6 +37,8 @@ async function main() {
   });
   console.log(JSON.stringify((await fromDfs(out)).pairs().map(([, value]) => value)));
   await mapreduce(input, () => check(3)).catch((error) => console.log(error.stack));
+  await mapreduce(input, () => keyval(late)).catch((error) => console.log(error.message));
+  const late = 1;
 }
 main();
 `;
@@ -58,6 +60,7 @@ async function expectToWork(cwd, args, place) {
   expect(stdout).toContain('[2,3,102,10,1,1]');
   expect(stdout.match(/helper loaded/g)).toHaveLength(1);
   expect(stdout).toMatch(place);
+  expect(stdout).toContain('uses `late`, which has no value yet');
   expect(stderr).toBe('');
 }
 
@@ -90,7 +93,9 @@ helper.setOffset(100);
 const input = Frame.from({ v: [1] });
 const map = () => keyval('k', [two, require('simple-statistics').max([3]), helper.shifted(2), 10, 1, os.EOL.length]);
 mapreduce(input, map).then(fromDfs).then((out) => console.log(JSON.stringify(out.pairs().map((pair) => pair[1]))))
-  .then(() => mapreduce(input, () => check(3))).catch((error) => console.log(error.stack));`;
+  .then(() => mapreduce(input, () => check(3))).catch((error) => console.log(error.stack));
+mapreduce(input, () => keyval(late)).catch((error) => console.log(error.message));
+const late = 1;`;
   const helper = `let offset = 0; console.log('helper loaded');
 module.exports = { setOffset(value) { offset = value; }, shifted: (x) => x + offset };`;
   await expectToWork(project({ 'helper.js': helper }), ['-e', code], /at check \(\[eval\]:4:/);

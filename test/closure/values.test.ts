@@ -198,6 +198,17 @@ describe('what is refused, by name', () => {
     await same(() => [[...list].sort(), ((list) => list.push(1))([])]);
   });
 
+  test('a variable or class whose declaration has not run, but not one that is undefined', async () => {
+    const unset = undefined;
+    const helper = () => new Late();
+    await refused(() => limit, /`map` uses `limit`, which has no value yet.*before that call/);
+    await refused(() => helper(), /`helper` \(used by `map`\) uses `Late`/);
+    await same(() => [unset]);
+    const limit = 1;
+    class Late {}
+    await same(() => [limit, helper() instanceof Late]);
+  });
+
   test('outer this', async () => {
     const job = {
       limit: 1,

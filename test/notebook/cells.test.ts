@@ -64,6 +64,16 @@ describe('cells', () => {
     expect(await value('const z = 3', 'get()')).toBe('3');
   });
 
+  test('refuse a variable before its declaration, in a task too', async () => {
+    const job = 'await mapreduce(Frame.from({ a: [1] }), () => keyval(late))';
+    expect((await run(`${job}; const late = 1`)).error).toContain('uses `late`, which has no value yet');
+    expect((await run('const peek = () => soon; peek(); const soon = 1')).error).toContain('before initialization');
+    expect(await value('const soon = 2, late = 3', `[peek(), peek.name, ...(await fromDfs(${job})).values]`)).toBe(
+      "[ 2, 'peek', 3 ]",
+    );
+    expect(await value('var runs: number = (runs ?? 0) + 1; runs')).toBe('1');
+  });
+
   test('await in any form', async () => {
     expect(await value('await (Promise.resolve(1)) + await [Promise.resolve(2)][0]')).toBe('3');
     expect(await value('let sum = 0; for await (const n of [1, Promise.resolve(2)]) sum += n; sum')).toBe('3');

@@ -1,9 +1,17 @@
 import { resolve } from 'node:path';
 import { types } from 'node:util';
-import { type AnyFunction, type Internals, internalsOf, pathOfUrl, scriptById } from './inspector';
+import {
+  type AnyFunction,
+  type Internals,
+  internalsOf,
+  pathOfUrl,
+  readVariable,
+  type Scope,
+  scriptById,
+} from './inspector';
 import { addressInModule, addressOf, isObject, isOwnFile, isStandardGlobal, refreshLibraries } from './library';
 import type { Packed, Packer } from './packer';
-import { assignment, cannotTravel, follow, obstructed, type Trail } from './refusals';
+import { assignment, cannotTravel, declaredLate, follow, obstructed, type Trail } from './refusals';
 import { DYNAMIC_IMPORT, type Slot, type Variable } from './shipment';
 import { type Syntax, syntaxOf, type Use } from './syntax';
 
@@ -66,7 +74,30 @@ function packRequire(packer: Packer, load: NodeJS.Require, use: Use, trail: Trai
   return packer.add({ kind: 'require', modules }, trail);
 }
 
-function packVariables(packer: Packer, syntax: Syntax, { place, scopes }: Internals, trail: Trail): Variable[] {
+/** The variable that `name` means in a function, unless it is a global that tasks have too, or nothing at all. */
+function lookUp(target: AnyFunction, scopes: readonly Scope[], name: string, trail: Trail): { value: unknown } | null {
+  try {
+    const depth = scopes.findIndex(
+      ({ description, object }) => description !== 'Global' && Object.hasOwn(object, name),
+    );
+    if (depth >= 0) return { value: readVariable(target, scopes, depth, name) };
+  } catch (error) {
+    throw error instanceof ReferenceError ? declaredLate(trail, name) : error;
+  }
+  if (!(name in globalThis) || (isStandardGlobal(name) && name !== 'globalThis' && name !== 'global')) return null;
+  const value: unknown = Reflect.get(globalThis, name);
+  // Reading a built-in module of `node -e` loads it.
+  refreshLibraries();
+  return { value };
+}
+
+function packVariables(
+  packer: Packer,
+  target: AnyFunction,
+  syntax: Syntax,
+  { place, scopes }: Internals,
+  trail: Trail,
+): Variable[] {
   const variables: Variable[] = [];
   for (const [name, use] of syntax.uses) {
     if (use.assigned) throw assignment(trail, name);
@@ -75,13 +106,8 @@ function packVariables(packer: Packer, syntax: Syntax, { place, scopes }: Intern
       variables.push({ name, value: packer.add({ kind: 'import', from }, trail) });
       continue;
     }
-    const scope = scopes.find(({ description, object }) => description !== 'Global' && Object.hasOwn(object, name));
-    if (!scope && isStandardGlobal(name) && name !== 'globalThis' && name !== 'global') continue;
-    if (!scope && !(name in globalThis)) continue;
-    const value = Reflect.get(scope?.object ?? globalThis, name);
-    // Reading a built-in module of `node -e` loads it.
-    if (!scope) refreshLibraries();
-    variables.push({ name, value: packVariable(packer, name, value, use, trail) });
+    const found = lookUp(target, scopes, name, trail);
+    if (found) variables.push({ name, value: packVariable(packer, name, found.value, use, trail) });
   }
   return variables;
 }
@@ -133,7 +159,7 @@ export function packFunction(packer: Packer, value: AnyFunction, trail: Trail): 
     form,
     source,
     place: { script, line: line - anchor.line, column: anchor.line === 0 ? column - anchor.column : 0 },
-    variables: packVariables(packer, syntax, internals, trail),
+    variables: packVariables(packer, value, syntax, internals, trail),
     base: isClass && parent !== Function.prototype ? packer.slot(parent, trail) : null,
     added: isClass ? packer.properties(value.prototype, keysBeyond(value.prototype, source), trail) : [],
     properties: packer.properties(value, keys, trail),

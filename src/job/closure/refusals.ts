@@ -33,6 +33,14 @@ export function assignment(trail: Trail, variable: string): TsmrError {
   );
 }
 
+export function declaredLate(trail: Trail, variable: string): TsmrError {
+  return new TsmrError(
+    'CANNOT_SHIP',
+    `${named(trail)} uses \`${variable}\`, which has no value yet. Variables travel as they are when the job is called, ` +
+      `so declare \`${variable}\` before that call.`,
+  );
+}
+
 export function mutation(variable: string): TsmrError {
   return new TsmrError(
     'CANNOT_SHIP',

@@ -5,6 +5,8 @@ export const RUNTIME = 'ǂcell';
 
 export interface CellRuntime {
   import(specifier: string): Promise<unknown>;
+  /** Makes the names usable, just before they are assigned `value`, which it returns. */
+  initialise(names: string[], value?: unknown): unknown;
   /** The end, in the cell's text, of the last statement that ran to completion. */
   reached: number;
 }
@@ -24,8 +26,8 @@ const runtime = (member: keyof CellRuntime): ts.Expression =>
 const pause = (value: ts.Expression, place: ts.Node = value): ts.Expression =>
   factory.createParenthesizedExpression(ts.setSourceMapRange(factory.createYieldExpression(undefined, value), place));
 
-const load = (specifier: ts.Expression): ts.Expression =>
-  factory.createCallExpression(runtime('import'), undefined, [specifier]);
+const call = (member: keyof CellRuntime, ...args: ts.Expression[]): ts.Expression =>
+  factory.createCallExpression(runtime(member), undefined, args);
 
 /** What a declaration binds, as the left side of an assignment. Adds each name to `names`. */
 function assignmentTarget(binding: ts.BindingName, names: Set<string>): ts.Expression {
@@ -52,13 +54,27 @@ function assignmentTarget(binding: ts.BindingName, names: Set<string>): ts.Expre
 
 /** Works on JavaScript: by now TypeScript has removed the types, and the imports that were only types. */
 function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.TransformationContext): ts.SourceFile {
-  const assign = (name: ts.BindingName, value: ts.Expression): ts.Expression =>
-    factory.createParenthesizedExpression(factory.createAssignment(assignmentTarget(name, names), value));
+  function assign(binding: ts.BindingName, value: ts.Expression, isVar = false): ts.Expression {
+    const bound = new Set<string>();
+    const target = assignmentTarget(binding, bound);
+    for (const name of bound) names.add(name);
+    const list = factory.createArrayLiteralExpression([...bound].map((name) => factory.createStringLiteral(name)));
+    // A `var` may read itself. A function or class is named only by an assignment that it stands in directly.
+    return factory.createParenthesizedExpression(
+      isVar || ts.isFunctionLike(value) || ts.isClassLike(value)
+        ? factory.createComma(call('initialise', list), factory.createAssignment(target, value))
+        : factory.createAssignment(target, call('initialise', list, value)),
+    );
+  }
 
-  const assignAll = ({ declarations }: ts.VariableDeclarationList): ts.Expression =>
+  const assignAll = ({ declarations, flags }: ts.VariableDeclarationList): ts.Expression =>
     factory.createCommaListExpression(
       declarations.map(({ name, initializer }) =>
-        assign(visit(name) as ts.BindingName, initializer ? expression(initializer) : factory.createVoidZero()),
+        assign(
+          visit(name) as ts.BindingName,
+          initializer ? expression(initializer) : factory.createVoidZero(),
+          !(flags & ts.NodeFlags.BlockScoped),
+        ),
       ),
     );
 
@@ -75,7 +91,7 @@ function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.Transforma
     if (ts.isFunctionLike(node) || ts.isClassLike(node)) return visitInFunction(node);
     if (ts.isAwaitExpression(node)) return pause(expression(node.expression), node);
     if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) {
-      return load(expression(node.arguments[0]));
+      return call('import', expression(node.arguments[0]));
     }
     return ts.visitEachChild(node, visit, context);
   }
@@ -83,7 +99,7 @@ function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.Transforma
 
   function importAll({ importClause, moduleSpecifier }: ts.ImportDeclaration): ts.Expression {
     const { name, namedBindings } = importClause ?? {};
-    const loaded = pause(load(moduleSpecifier));
+    const loaded = pause(call('import', moduleSpecifier));
     const whole = namedBindings && ts.isNamespaceImport(namedBindings) ? assign(namedBindings.name, loaded) : loaded;
     const members = namedBindings && ts.isNamedImports(namedBindings) ? namedBindings.elements : [];
     const elements = members.map((member) => factory.createBindingElement(undefined, member.propertyName, member.name));

@@ -37,7 +37,14 @@ export class Session {
     const checked = this.checker.check(source);
     if (checked.problems.length > 0) throw new TypeProblems(checked.problems, count);
     const { code, names } = compileCell(source, cellName(count));
-    const runtime: CellRuntime = { import: this.modules.import, reached: 0 };
+    const runtime: CellRuntime = {
+      import: this.modules.import,
+      initialise: (bound, value) => {
+        this.scope.initialise(bound);
+        return value;
+      },
+      reached: 0,
+    };
     this.scope.declare(names);
     try {
       const url = pathToFileURL(join(this.folder, `compiled-cell-${count}`));
