@@ -8,7 +8,10 @@ function columnBytes({ data }: Column): number {
   let bytes = 8 * data.values.length;
   if (data.type === 'text') {
     const { values, dictionary } = data;
-    for (let row = 0; row < values.length; row++) if (values[row] >= 0) bytes += dictionary[values[row]].length;
+    const { offsets } = dictionary;
+    for (let row = 0; row < values.length; row++) {
+      if (values[row] >= 0) bytes += offsets[values[row] + 1] - offsets[values[row]];
+    }
   } else if (data.type === 'any') {
     for (const value of data.values) bytes += BYTES_PER_OBJECT + 8 * (Number((value as unknown[])?.length) || 0);
   }

@@ -2,6 +2,7 @@ import { types } from 'node:util';
 import type { Column } from './column';
 import { columnsIn, type Items } from './items';
 import type { KeyVal } from './keyval';
+import type { TextList } from './text-list';
 
 const POINTER_BYTES = 8;
 const HEADER_BYTES = 24;
@@ -31,7 +32,7 @@ function objectBytes(value: object, depth: number): number {
 }
 
 /** How many strings of each dictionary have been counted, for batches that share their dictionaries. */
-export type CountedStrings = Map<readonly string[], number>;
+export type CountedStrings = Map<TextList, number>;
 
 function columnBytes({ data }: Column, counted?: CountedStrings): number {
   const { length } = data.values;
@@ -41,7 +42,9 @@ function columnBytes({ data }: Column, counted?: CountedStrings): number {
   const distinct = Math.min(length, data.dictionary.length - before);
   counted?.set(data.dictionary, before + distinct);
   if (distinct === 0) return data.values.byteLength;
-  const textBytes = sampledTotal(length, (row) => valueBytes(data.dictionary[data.values[row]]));
+  const { offsets } = data.dictionary;
+  const entryBytes = (code: number): number => (code < 0 ? 0 : POINTER_BYTES + offsets[code + 1] - offsets[code]);
+  const textBytes = sampledTotal(length, (row) => entryBytes(data.values[row]));
   return data.values.byteLength + Math.ceil((textBytes * distinct) / length);
 }
 

@@ -1,5 +1,6 @@
 import { types } from 'node:util';
-import { DictionaryBuilder } from './dictionary';
+import { textData } from './text-data';
+import { TextList } from './text-list';
 
 /** `any` holds whatever the other types cannot: objects, arrays, or a mixture of types. */
 export type ColumnType = 'number' | 'time' | 'boolean' | 'text' | 'any';
@@ -18,11 +19,11 @@ export interface BooleanData {
   readonly values: Int8Array;
 }
 
-/** Indexes into `dictionary`, or -1 for missing. The dictionary has no string twice, but may have unused ones. */
+/** Indexes into `dictionary`, or -1 for missing. The dictionary may have unused texts, and the same one twice. */
 export interface TextData {
   readonly type: 'text';
   readonly values: Int32Array;
-  readonly dictionary: readonly string[];
+  readonly dictionary: TextList;
 }
 
 /** `null` is missing. */
@@ -31,7 +32,7 @@ export interface AnyData {
   readonly values: readonly unknown[];
 }
 
-/** A column's storage: plain data that is never changed once it is in a column. */
+/** A column's storage, which is never changed once it is in a column. */
 export type ColumnData = NumericData | BooleanData | TextData | AnyData;
 
 export const MISSING_CODE = -1;
@@ -57,21 +58,13 @@ function commonType(values: ArrayLike<unknown>): ColumnType {
   let common: ColumnType | null = null;
   for (let row = 0; row < values.length; row++) {
     const type = typeOfValue(values[row]);
+    // UTF-8 cannot hold half a surrogate pair.
+    if (type === 'text' && !(values[row] as string).isWellFormed()) return 'any';
     if (type === null || type === common) continue;
     if (common !== null) return 'any';
     common = type;
   }
   return common ?? 'number';
-}
-
-export function textData(strings: ArrayLike<unknown>): TextData {
-  const builder = new DictionaryBuilder();
-  const values = new Int32Array(strings.length);
-  for (let row = 0; row < values.length; row++) {
-    const text = strings[row];
-    values[row] = typeof text === 'string' ? builder.codeOf(text) : MISSING_CODE;
-  }
-  return { type: 'text', values, dictionary: builder.dictionary };
 }
 
 /** Copies JavaScript values into the narrowest storage that holds them all. */
@@ -92,7 +85,7 @@ export function dataFromValues(source: ArrayLike<unknown>): ColumnData {
 }
 
 export function missingData(type: ColumnType, length: number): ColumnData {
-  if (type === 'text') return { type, values: new Int32Array(length).fill(MISSING_CODE), dictionary: [] };
+  if (type === 'text') return { type, values: new Int32Array(length).fill(MISSING_CODE), dictionary: new TextList() };
   if (type === 'boolean') return { type, values: new Int8Array(length).fill(MISSING_CODE) };
   if (type === 'any') return { type, values: new Array(length).fill(null) };
   return { type, values: new Float64Array(length).fill(Number.NaN) };
@@ -106,7 +99,7 @@ export function inZone(data: ColumnData, zone: string | undefined): ColumnData {
 export function valueAt(data: ColumnData, row: number): unknown {
   if (data.type === 'any') return data.values[row];
   const stored = data.values[row];
-  if (data.type === 'text') return stored < 0 ? null : data.dictionary[stored];
+  if (data.type === 'text') return stored < 0 ? null : data.dictionary.at(stored);
   if (data.type === 'boolean') return stored < 0 ? null : stored === 1;
   if (Number.isNaN(stored)) return null;
   return data.type === 'time' ? new Date(stored) : stored;

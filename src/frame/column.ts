@@ -2,18 +2,11 @@ import { TsmrError } from '../common/errors';
 import { checkInteger } from '../common/options';
 import { analysis } from './analysis/load';
 import type { SortOptions } from './analysis/row-choice';
-import {
-  type ColumnData,
-  type ColumnType,
-  dataFromValues,
-  missingData,
-  textData,
-  valueAt,
-  valuesOf,
-} from './column-data';
+import { type ColumnData, type ColumnType, dataFromValues, missingData, valueAt, valuesOf } from './column-data';
 import { Frame } from './frame';
 import { groupRows } from './group';
 import { repeatData, sliceData, takeData } from './select-rows';
+import { distinctText, textData } from './text-data';
 
 /** One value of a column: a number, string, boolean or `Date`, any other value that was put in, or `null`. */
 // biome-ignore lint/suspicious/noExplicitAny: a column's type is known only once the file has been read
@@ -72,6 +65,12 @@ export class Column {
   get data(): ColumnData {
     if (typeof this.source === 'function') this.source = this.source();
     return this.source;
+  }
+
+  /** @internal Its storage, in which equal texts have equal codes. The column keeps it, so that this is done once. */
+  get distinctData(): ColumnData {
+    if (this.data.type === 'text') this.source = distinctText(this.data);
+    return this.data;
   }
 
   /** The value in a row, counted from 0; `null` where it is missing. */

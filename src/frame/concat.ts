@@ -1,12 +1,12 @@
 import { TsmrError } from '../common/errors';
 import { Column } from './column';
 import { type ColumnData, type ColumnType, isAllMissing, missingData, type TextData, valuesOf } from './column-data';
-import { DictionaryBuilder } from './dictionary';
 import { Frame, indexOfName } from './frame';
 import { asCompoundKeys, type Items, itemsToArray } from './items';
 import { KeyVal } from './keyval';
 import { positionsIn } from './order';
-import { Recoder, takeData, withValues } from './select-rows';
+import { takeData, withValues } from './select-rows';
+import { concatText } from './text-data';
 
 export function totalLength(parts: readonly { length: number }[]): number {
   return parts.reduce((total, part) => total + part.length, 0);
@@ -17,23 +17,6 @@ function commonType(parts: readonly Column[]): ColumnType {
   if (parts.every((part) => part.type === parts[0].type)) return parts[0].type;
   const types = new Set(parts.filter((part) => !isAllMissing(part.data)).map((part) => part.type));
   return types.size > 1 ? 'any' : ([...types][0] ?? (parts.find((part) => part.type !== 'number') as Column).type);
-}
-
-function concatText(parts: readonly TextData[], length: number): TextData {
-  const builder = new DictionaryBuilder();
-  const values = new Int32Array(length);
-  const rows = new Map<readonly string[], number>();
-  for (const { dictionary, values } of parts) rows.set(dictionary, (rows.get(dictionary) ?? 0) + values.length);
-  const recode = (text: string): number => builder.codeOf(text);
-  const recoders = new Map(
-    [...rows].map(([dictionary, count]) => [dictionary, new Recoder(dictionary, count, recode)]),
-  );
-  let at = 0;
-  for (const part of parts) {
-    recoders.get(part.dictionary)?.write(part.values, values, at);
-    at += part.values.length;
-  }
-  return { type: 'text', values, dictionary: builder.dictionary };
 }
 
 /** Where each row goes, when the rows are to be rearranged in the same pass that joins them. */

@@ -1,8 +1,8 @@
 import type { Column } from './column';
-import { textData } from './column-data';
 import { hashNumber, TABLE_SEED } from './hash';
 import { columnsIn, type Items } from './items';
 import { keyIdentity } from './key-identity';
+import { textData } from './text-data';
 
 /** Rows with equal keys share a group. Groups are numbered in order of first appearance; missing is a key too. */
 export interface Grouping {
@@ -86,9 +86,9 @@ function groupNumbers(values: Float64Array): Grouping {
 }
 
 function groupColumn(column: Column): Grouping {
-  const data = column.data.type === 'any' ? textData(column.data.values.map(keyIdentity)) : column.data;
+  const data = column.data.type === 'any' ? textData(column.data.values.map(keyIdentity)) : column.distinctData;
   if (data.type === 'boolean') return groupCodes(data.values, 2);
-  if (data.type !== 'text') return groupNumbers(data.values);
+  if (data.type !== 'text') return groupNumbers(column.numbers());
   const range = data.dictionary.length;
   return suitsTable(range, column.length)
     ? groupCodes(data.values, range)

@@ -15,10 +15,10 @@ export function hashNumber(value: number, seed: number): number {
   return mixBits(words[0] ^ mixBits(words[1] ^ seed));
 }
 
-/** FNV-1a over UTF-16 units. */
-export function hashText(text: string, seed: number): number {
-  let hash = 0x811c9dc5 ^ seed;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+/** FNV-1a. */
+export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
+  let hash = 0x811c9dc5;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
   return mixBits(hash);
 }
 

@@ -2,9 +2,10 @@ import type { Column } from './column';
 import { groupRows } from './group';
 import { columnsIn, type Items } from './items';
 import { fieldsOf, KEY_KINDS, keyKind } from './key-identity';
-import { compactText, takeData } from './select-rows';
+import { takeData } from './select-rows';
 import { orderOfNumbers, rowNumbers } from './sort-numbers';
 import { compareText, orderOfText } from './sort-text';
+import { trimText } from './text-data';
 
 function compareLists(a: ArrayLike<unknown>, b: ArrayLike<unknown>): number {
   for (let at = 0; at < Math.min(a.length, b.length); at++) {
@@ -40,9 +41,9 @@ function ranksOfCodes(codes: Int32Array, order: Int32Array): Float64Array {
 
 /** Numbers that sort as the column's values do. */
 function sortKeys(column: Column): Float64Array {
-  const data = column.data;
+  const data = column.distinctData;
   if (data.type === 'text') {
-    const { values, dictionary } = compactText(data);
+    const { values, dictionary } = trimText(data);
     return ranksOfCodes(values, orderOfText(dictionary));
   }
   if (data.type !== 'any') return column.numbers();

@@ -1,33 +1,44 @@
 import { Column } from './column';
-import type { ColumnData } from './column-data';
+import type { ColumnData, TextData } from './column-data';
 import { Frame } from './frame';
 import type { Items } from './items';
 import { KeyVal } from './keyval';
-import { compactText, withValues } from './select-rows';
+import { withValues } from './select-rows';
+import { compactText } from './text-data';
+import { TextList } from './text-list';
 
 /** A `Column`, `Frame` or `KeyVal` as plain data, which structured cloning can copy. */
 export type Portable = PortableItems | { kind: 'keyval'; keys: PortableItems | null; values: PortableItems };
 
-export type PortableItems =
-  | { kind: 'column'; data: ColumnData }
-  | { kind: 'frame'; names: readonly string[]; data: ColumnData[]; numRows: number; notes: readonly string[] };
+type PortableData = Exclude<ColumnData, TextData> | { type: 'text'; values: Int32Array; dictionary: string[] };
+
+type PortableItems =
+  | { kind: 'column'; data: PortableData }
+  | { kind: 'frame'; names: readonly string[]; data: PortableData[]; numRows: number; notes: readonly string[] };
 
 /** Without what the column only shares: the rest of a dictionary, or of the buffer that it is a view on. */
-function ownData({ data }: Column): ColumnData {
-  if (data.type === 'text') return compactText(data);
+function ownData({ data }: Column): PortableData {
+  if (data.type === 'text') {
+    const { values, dictionary } = compactText(data);
+    return { type: 'text', values, dictionary: dictionary.map(String) };
+  }
   if (data.type === 'any' || data.values.byteLength === data.values.buffer.byteLength) return data;
-  return withValues(data, data.values.slice());
+  return withValues(data, data.values.slice()) as PortableData;
 }
 
-export function itemsToPortable(items: Items, dataOf: (column: Column) => ColumnData = ownData): PortableItems {
-  if (items instanceof Column) return { kind: 'column', data: dataOf(items) };
+function columnOf(data: PortableData): Column {
+  return Column.of(data.type === 'text' ? { ...data, dictionary: TextList.of(data.dictionary) } : data);
+}
+
+function itemsToPortable(items: Items): PortableItems {
+  if (items instanceof Column) return { kind: 'column', data: ownData(items) };
   const { columns: names, numRows, notes } = items;
-  return { kind: 'frame', names, data: items.vectors.map(dataOf), numRows, notes };
+  return { kind: 'frame', names, data: items.vectors.map(ownData), numRows, notes };
 }
 
-export function itemsFromPortable(portable: PortableItems): Items {
-  if (portable.kind === 'column') return Column.of(portable.data);
-  return new Frame(portable.names, portable.data.map(Column.of), portable.numRows, portable.notes);
+function itemsFromPortable(portable: PortableItems): Items {
+  if (portable.kind === 'column') return columnOf(portable.data);
+  return new Frame(portable.names, portable.data.map(columnOf), portable.numRows, portable.notes);
 }
 
 export function toPortable(value: Items | KeyVal): Portable {

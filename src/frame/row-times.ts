@@ -1,21 +1,19 @@
 import { TsmrError } from '../common/errors';
 import { badOption } from '../common/options';
+import { DAY_MS, HOUR_MS } from '../common/units';
 import type { Column } from './column';
 import type { NumericData } from './column-data';
 import type { Frame } from './frame';
 import { parseClock } from './time-text';
 import { wallMidnight, type Zone, zoneOf } from './zone';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
-
 const sinceMidnight = (text: string): number => parseClock(text.trim());
 
-function startsWithTimeOfDay({ data }: Column): boolean {
-  return (
-    data.type === 'text' &&
-    !Number.isNaN(sinceMidnight(data.dictionary[data.values.find((code) => code >= 0) ?? -1] ?? ''))
-  );
+/** Whether its first value is a time of day, such as `18:00` or `6:00:00 PM`. */
+export function startsWithTimeOfDay({ data }: Column): boolean {
+  if (data.type !== 'text') return false;
+  const first = data.values.find((code) => code >= 0);
+  return first !== undefined && !Number.isNaN(sinceMidnight(data.dictionary.at(first)));
 }
 
 /**
@@ -36,7 +34,7 @@ export function timeColumnsOf(frame: Frame, given: string | readonly string[] | 
   }
   const date = frame.columns.find((name) => frame.col(name).type === 'time');
   if (date === undefined || !isDateOnly(frame.col(date).numbers())) return date === undefined ? [] : [date];
-  const ofDay = frame.columns.find((name) => frame.col(name).type === 'text' && startsWithTimeOfDay(frame.col(name)));
+  const ofDay = frame.columns.find((name) => startsWithTimeOfDay(frame.col(name)));
   return ofDay === undefined ? [date] : [date, ofDay];
 }
 

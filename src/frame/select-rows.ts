@@ -1,4 +1,4 @@
-import { type ColumnData, MISSING_CODE, type TextData } from './column-data';
+import { type ColumnData, MISSING_CODE } from './column-data';
 
 /** Stands in a list of rows for a row of missing values, as on the absent side of an outer join. */
 export const NO_ROW = -1;
@@ -39,45 +39,4 @@ export function repeatData(data: ColumnData, length: number): ColumnData {
   if (length > 0) values.set(data.values);
   for (let filled = period; filled < length; filled *= 2) values.copyWithin(filled, 0, filled);
   return withValues(data, values);
-}
-
-/** Gives the codes of one dictionary new ones, calling `recode` once per code in order of first appearance. */
-export class Recoder {
-  // A few rows of a large dictionary must not cost as much as the dictionary.
-  private readonly sparse: Map<number, number> | null;
-  /** By old code plus one, the new code plus two; 0 where there is none yet. */
-  private readonly dense: Int32Array;
-
-  /** `rows` is how many it will be given in all. */
-  constructor(
-    private readonly dictionary: readonly string[],
-    rows: number,
-    private readonly recode: (text: string) => number,
-  ) {
-    this.sparse = dictionary.length > 64 * rows ? new Map([[MISSING_CODE, MISSING_CODE]]) : null;
-    this.dense = new Int32Array(this.sparse ? 1 : dictionary.length + 1);
-    this.dense[0] = MISSING_CODE + 2;
-  }
-
-  write(codes: Int32Array, into: Int32Array, start: number): void {
-    const { sparse, dense, dictionary, recode } = this;
-    for (let row = 0; row < codes.length; row++) {
-      const code = codes[row];
-      if (sparse === null) {
-        if (dense[code + 1] === 0) dense[code + 1] = recode(dictionary[code]) + 2;
-        into[start + row] = dense[code + 1] - 2;
-      } else {
-        if (!sparse.has(code)) sparse.set(code, recode(dictionary[code]));
-        into[start + row] = sparse.get(code) as number;
-      }
-    }
-  }
-}
-
-/** The same text with only the strings that occur in its dictionary, in order of first appearance. */
-export function compactText(data: TextData): TextData {
-  const dictionary: string[] = [];
-  const values = new Int32Array(data.values.length);
-  new Recoder(data.dictionary, values.length, (text) => dictionary.push(text) - 1).write(data.values, values, 0);
-  return { type: 'text', values, dictionary };
 }

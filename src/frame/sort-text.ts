@@ -1,7 +1,9 @@
 import { orderOfNumbers, rowNumbers } from './sort-numbers';
+import type { TextList } from './text-list';
 
-const UNITS_PER_PASS = 3;
-const UNIT_RANGE = 0x10001;
+// A byte has 256 values, or lies past the end. A double holds six such digits exactly.
+const DIGIT_RANGE = 257;
+const BYTES_PER_PASS = 6;
 
 /** Moves surrogates above the other UTF-16 units, which gives the order of code points and of UTF-8 bytes. */
 function unitRank(unit: number): number {
@@ -18,35 +20,37 @@ export function compareText(a: string, b: string): number {
   return a.length - b.length;
 }
 
-function packUnits(text: string, from: number): number {
+function packBytes({ bytes, offsets }: TextList, index: number, from: number): number {
+  const start = offsets[index] + from;
+  const end = offsets[index + 1];
   let packed = 0;
-  for (let at = from; at < from + UNITS_PER_PASS; at++) {
-    packed = packed * UNIT_RANGE + (at < text.length ? unitRank(text.charCodeAt(at)) + 1 : 0);
-  }
+  for (let at = start; at < start + BYTES_PER_PASS; at++)
+    packed = packed * DIGIT_RANGE + (at < end ? bytes[at] + 1 : 0);
   return packed;
 }
 
-function sharedPrefixEnd(strings: readonly string[], rows: Int32Array, from: number): number {
-  const first = strings[rows[0]];
-  let end = first.length;
+function sharedPrefixEnd({ bytes, offsets }: TextList, rows: Int32Array, from: number): number {
+  const first = offsets[rows[0]];
+  let end = offsets[rows[0] + 1] - first;
   for (let index = 1; index < rows.length && end > from; index++) {
-    const other = strings[rows[index]];
+    const other = offsets[rows[index]];
+    end = Math.min(end, offsets[rows[index] + 1] - other);
     let at = from;
-    while (at < end && first.charCodeAt(at) === other.charCodeAt(at)) at++;
+    while (at < end && bytes[first + at] === bytes[other + at]) at++;
     end = at;
   }
   return Math.max(from, end);
 }
 
-/** The positions of distinct strings in `compareText` order. A radix sort, a few characters at a time. */
-export function orderOfText(strings: readonly string[]): Int32Array {
-  const order = rowNumbers(strings.length);
-  const unsorted: [rows: Int32Array, agreeUpTo: number][] = strings.length > 1 ? [[order, 0]] : [];
+/** The positions of the texts in `compareText` order. A radix sort, a few bytes at a time. */
+export function orderOfText(texts: TextList): Int32Array {
+  const order = rowNumbers(texts.length);
+  const unsorted: [rows: Int32Array, agreeUpTo: number][] = texts.length > 1 ? [[order, 0]] : [];
   for (let range = unsorted.pop(); range; range = unsorted.pop()) {
     const rows = range[0];
-    const from = sharedPrefixEnd(strings, rows, range[1]);
+    const from = sharedPrefixEnd(texts, rows, range[1]);
     const keys = new Float64Array(rows.length);
-    for (let at = 0; at < rows.length; at++) keys[at] = packUnits(strings[rows[at]], from);
+    for (let at = 0; at < rows.length; at++) keys[at] = packBytes(texts, rows[at], from);
     const sorted = orderOfNumbers(keys);
     const before = rows.slice();
     let tieStart = 0;
@@ -54,7 +58,7 @@ export function orderOfText(strings: readonly string[]): Int32Array {
       rows[at] = before[sorted[at]];
       if (at + 1 < rows.length && keys[sorted[at + 1]] === keys[sorted[at]]) continue;
       if (at > tieStart && keys[sorted[at]] > 0)
-        unsorted.push([rows.subarray(tieStart, at + 1), from + UNITS_PER_PASS]);
+        unsorted.push([rows.subarray(tieStart, at + 1), from + BYTES_PER_PASS]);
       tieStart = at + 1;
     }
   }

@@ -2,7 +2,7 @@ import { badOption } from '../common/options';
 import { instantiate, type KernelMemory, reserve } from '../simd/loader';
 import { Column } from './column';
 import { concatColumns } from './concat';
-import { DictionaryBuilder } from './dictionary';
+import { TextList, viewOf } from './text-list';
 
 interface WordKernels {
   readonly memory: KernelMemory;
@@ -17,16 +17,16 @@ const PADDING = 32;
 const LINES_PER_PASS = 8192;
 const MOST_WORDS_KEPT = 2 ** 17;
 
-/** Its dictionary lasts from call to call, so that a known word costs no string, and chunks join without recoding. */
+/** Its dictionary lasts from call to call, so that chunks join without recoding. */
 class WordCutter {
   private readonly kernels = instantiate<WordKernels>('words');
   private readonly start = this.kernels.freeStart();
-  private known = new DictionaryBuilder();
+  private known = new TextList();
 
   cut(text: string): Column {
     const { kernels, start } = this;
-    if (this.known.dictionary.length > MOST_WORDS_KEPT) {
-      this.known = new DictionaryBuilder();
+    if (this.known.length > MOST_WORDS_KEPT) {
+      this.known = new TextList();
       kernels.forgetTexts();
     }
     const length = Buffer.byteLength(text);
@@ -39,15 +39,16 @@ class WordCutter {
     bytes.fill(' ', start + length, codesAt);
     const count = kernels.readWords(start, length, codesAt, pendingAt);
     const values = words.slice(codesAt / 4, codesAt / 4 + count);
+    const view = viewOf(bytes);
     const unknown = kernels.unknownCode();
     for (let at = pendingAt / 4, end = at + 4 * kernels.pendingCount.value; at < end; at += 4) {
       const cached = words[at + 3] / 4;
       const isNew = cached === 0 || words[cached] === unknown;
-      const code = isNew ? this.known.codeOf(bytes.toString('utf8', words[at + 1], words[at + 2])) : words[cached];
+      const code = isNew ? this.known.addBytes(view, words[at + 1], words[at + 2]) : words[cached];
       if (cached !== 0) words[cached] = code;
       values[words[at]] = code;
     }
-    return Column.of({ type: 'text', values, dictionary: this.known.dictionary });
+    return Column.of({ type: 'text', values, dictionary: this.known });
   }
 }
 
@@ -55,7 +56,7 @@ let cutter: WordCutter | undefined;
 
 /**
  * The words of the lines, in order, as one column. Words are what lies between ASCII white space. It is several times
- * as fast as `split`, because it makes a string only for a word that it has not seen.
+ * as fast as `split`, because it makes no string for a word.
  *
  * @example mapreduce('books/', (_, lines) => keyval(splitWords(lines), 1), count, { combine: true })
  */

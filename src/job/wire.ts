@@ -5,7 +5,8 @@ import { type ColumnData, type ColumnType, inZone, isPlainObject } from '../fram
 import { Frame } from '../frame/frame';
 import { columnsIn, type Items } from '../frame/items';
 import { KeyVal } from '../frame/keyval';
-import { compactText } from '../frame/select-rows';
+import { trimText } from '../frame/text-data';
+import { TextList } from '../frame/text-list';
 import type { Groups } from './logic';
 
 // How batches pass between the tasks of one job; nothing is stored this way. A message is a JSON header and then
@@ -57,11 +58,9 @@ function serializeValues(values: readonly unknown[]): Uint8Array {
 function buffersOf({ data }: Column): ArrayBufferView[] {
   if (data.type === 'any') return [serializeValues(data.values)];
   if (data.type !== 'text') return [data.values];
-  // One long string is copied far faster than many short ones.
-  const { values, dictionary } = compactText(data);
-  const lengths = new Int32Array(dictionary.length);
-  for (let code = 0; code < lengths.length; code++) lengths[code] = dictionary[code].length;
-  return [values, lengths, serialize(dictionary.join(''))];
+  const { values, dictionary } = trimText(data);
+  const offsets = dictionary.offsets.subarray(0, dictionary.length + 1);
+  return [values, dictionary.bytes.subarray(0, offsets[dictionary.length]), offsets];
 }
 
 function encode(sides: (Items | null)[], extra: ArrayBufferView[]): Uint8Array {
@@ -126,12 +125,8 @@ class Decoder {
     if (type === 'boolean') return { type, values: this.buffer<Int8Array>(Int8Array) };
     if (type !== 'text') return { type, values: this.buffer<Float64Array>(Float64Array) };
     const values = this.buffer<Int32Array>(Int32Array);
-    const lengths = this.buffer<Int32Array>(Int32Array);
-    const joined: string = deserialize(this.buffer<Uint8Array>(Uint8Array));
-    const dictionary: string[] = new Array(lengths.length);
-    for (let code = 0, start = 0; code < lengths.length; start += lengths[code++]) {
-      dictionary[code] = joined.slice(start, start + lengths[code]);
-    }
+    const { buffer, byteOffset, length } = this.buffer<Uint8Array>(Uint8Array);
+    const dictionary = new TextList(Buffer.from(buffer, byteOffset, length), this.buffer<Int32Array>(Int32Array));
     return { type, values, dictionary };
   }
 }

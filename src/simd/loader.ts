@@ -14,6 +14,12 @@ declare const WebAssembly: {
   Instance: new (module: object) => { exports: unknown };
 };
 
+/** The constants and variables that kernels export. */
+export type Exported<Name extends string> = Readonly<Record<Name, { readonly value: number }>>;
+
+/** An instance never gives memory back, so a larger one is left to the garbage collector after use. */
+export const MOST_KEPT_BYTES = 2 ** 25;
+
 const compiled = new Map<string, object>();
 
 /** A new instance, with memory of its own, of the kernels in `assembly/<name>/index.ts`. */

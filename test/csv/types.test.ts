@@ -117,7 +117,7 @@ test('a dictionary lasts for a piece if it is small, and is bounded if it is not
   expect(new Set(chunks.map(([few]) => few.dictionary)).size).toBe(1);
   expect(Math.max(...chunks.map(([, many]) => many.dictionary.length))).toBeLessThan(200_000);
   const joined = chunks.flatMap(([few, many]) =>
-    Array.from(few.values, (code, row) => `${few.dictionary[code]},${many.dictionary[many.values[row]]}\n`),
+    Array.from(few.values, (code, row) => `${few.dictionary.at(code)},${many.dictionary.at(many.values[row])}\n`),
   );
   expect(joined.join('') === rows.join('')).toBe(true);
 });

@@ -1,27 +1,17 @@
 import { type ColumnData, inZone, MISSING_CODE } from '../../frame/column-data';
-import { DictionaryBuilder } from '../../frame/dictionary';
 import { DATE_ORDERS } from '../time/parse';
 import { FieldCodes } from './field-codes';
-import { fieldText, isMissingWord, isQuoted } from './field-text';
+import { fieldText, spelling } from './field-text';
 import type { CsvDetail } from './plan-types';
 import type { Scanner } from './scanner';
+import { TextEntries } from './text-entries';
 import { type FieldRules, readValue } from './values';
 
 /** Parses one field of the rows that are in the scanner. It lasts for a piece, and so does its dictionary. */
 export type FieldReader = (rowCount: number, onBad: (row: number) => void) => ColumnData;
 
-function textReader(scanner: Scanner, field: number, { layout, source }: CsvDetail, rules: FieldRules): FieldReader {
-  const knowsMissingWords = rules.column.basis !== 'declared';
-  const codes = new FieldCodes(scanner, field, source.encoding, () => {
-    const builder = new DictionaryBuilder();
-    const codeOf = (spelled: string): number => {
-      const text = fieldText(spelled, layout.quote);
-      const isWord = text === '' || (knowsMissingWords && isMissingWord(text));
-      const isMissing = rules.markers.texts.has(text) || (isWord && !isQuoted(spelled.trim(), layout.quote));
-      return isMissing ? MISSING_CODE : builder.codeOf(text);
-    };
-    return { codeOf, dictionary: builder.dictionary };
-  });
+function textReader(scanner: Scanner, field: number, detail: CsvDetail, rules: FieldRules): FieldReader {
+  const codes = new FieldCodes(scanner, field, () => new TextEntries(detail, rules));
   return (rowCount) => {
     codes.read(rowCount, false);
     return { type: 'text', values: scanner.codes.slice(0, rowCount), dictionary: codes.entries.dictionary };
@@ -64,11 +54,11 @@ function kernelOf(scanner: Scanner, field: number, { column, times, markers, sty
 
 function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDetail, rules: FieldRules): FieldReader {
   const type = rules.column.type as 'number' | 'time' | 'boolean';
-  const codes = new FieldCodes(scanner, field, source.encoding, () => {
+  const codes = new FieldCodes(scanner, field, () => {
     const values: (number | undefined | Error)[] = [];
-    const codeOf = (spelled: string): number => {
+    const codeOf = (input: Buffer, start: number, end: number): number => {
       try {
-        values.push(readValue(fieldText(spelled, layout.quote).trim(), rules));
+        values.push(readValue(fieldText(spelling(input, start, end, source.encoding), layout.quote).trim(), rules));
       } catch (error) {
         // Thrown when its row is reached, so that the earliest surprise decides wherever the chunks end.
         values.push(error as Error);

@@ -4,7 +4,20 @@ import { decodeText } from '../source/encoding';
 const GUARDED_FORMULA = /^'+[=+\-@\t\r]/;
 
 /** Missing in any column, unless it is quoted text. */
-const MISSING_WORDS = new Set(['', 'NA', 'N/A', 'n/a', '#N/A', 'NaN', 'NAN', 'nan', 'NULL', 'null', '\\N', '<NA>']);
+export const MISSING_WORDS = new Set([
+  '',
+  'NA',
+  'N/A',
+  'n/a',
+  '#N/A',
+  'NaN',
+  'NAN',
+  'nan',
+  'NULL',
+  'null',
+  '\\N',
+  '<NA>',
+]);
 /** Missing among numbers, times and booleans, but good text. */
 const PLACEHOLDER = /^(-+|[–—?.]|n[./]?a\.?|[-+]?nan|nat|none|null|nil|missing|undefined|#nv|#div\/0!|#value!|#num!)$/i;
 

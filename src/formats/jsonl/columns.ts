@@ -1,5 +1,5 @@
 import { type ColumnData, inZone, MISSING_CODE } from '../../frame/column-data';
-import { DictionaryBuilder } from '../../frame/dictionary';
+import { TextList } from '../../frame/text-list';
 import { type FieldRules, readValue } from '../csv/values';
 import { valueData } from '../field-values';
 import { DATE_ORDERS } from '../time/parse';
@@ -32,21 +32,21 @@ function readCodes(scanner: Scanner, field: Field, owner: number, codeOf: (json:
 }
 
 function textReader(scanner: Scanner, field: Field, { markers }: FieldRules): ColumnReader {
-  let builder: DictionaryBuilder | undefined;
+  let builder: TextList | undefined;
   let owner = 0;
   let characters = 0;
   return () => {
     // Starting afresh bounds the memory of a field whose values hardly repeat.
-    if (!builder || builder.dictionary.length > MOST_ENTRIES || characters > MOST_CHARACTERS) {
-      [builder, owner, characters] = [new DictionaryBuilder(), ++lastOwner, 0];
+    if (!builder || builder.length > MOST_ENTRIES || characters > MOST_CHARACTERS) {
+      [builder, owner, characters] = [new TextList(), ++lastOwner, 0];
     }
     const entries = builder;
     const values = readCodes(scanner, field, owner, (json) => {
       const text = textOf(json);
       characters += text.length;
-      return json === 'NaN' || markers.texts.has(text) ? MISSING_CODE : entries.codeOf(text);
+      return json === 'NaN' || markers.texts.has(text) ? MISSING_CODE : entries.add(text);
     });
-    return { type: 'text', values, dictionary: entries.dictionary };
+    return { type: 'text', values, dictionary: entries };
   };
 }
 

@@ -1,9 +1,10 @@
 // Single Arrow buffers to and from column storage.
 import { type Batch, batchType, type DataType, type TimestampType } from '@uwdata/flechette';
 import { type BooleanData, MISSING_CODE, type TextData } from '../../frame/column-data';
+import { TextList } from '../../frame/text-list';
 import { asBuffer } from '../bytes';
 import { fromInt64, ticksToTime } from '../int64';
-import { codeUtf8, type Utf8List } from '../utf8';
+import { codeUtf8 } from '../utf8';
 
 export type ArrowBatch = Batch<unknown>;
 
@@ -81,12 +82,12 @@ export function readBooleans(batch: ArrowBatch): BooleanData {
   return { type: 'boolean', values };
 }
 
-export function readUtf8List(batch: ArrowBatch): Utf8List {
+export function readUtf8List(batch: ArrowBatch): TextList {
   const offsets =
     batch.offsets instanceof Int32Array ? batch.offsets : new Int32Array(fromInt64(batch.offsets as BigInt64Array));
-  return { bytes: asBuffer(batch.values as Uint8Array), offsets };
+  return new TextList(asBuffer(batch.values as Uint8Array), offsets.subarray(0, batch.length + 1));
 }
 
 export function readText(batch: ArrowBatch): TextData {
-  return codeUtf8(readUtf8List(batch), batch.length, batch.nullCount > 0 ? (row) => batch.isValid(row) : undefined);
+  return codeUtf8(readUtf8List(batch), batch.nullCount > 0 ? (row) => batch.isValid(row) : undefined);
 }

@@ -1,9 +1,8 @@
 import { types } from 'node:util';
 import { binary, bool, type DataType, float64, list, TimeUnit, timestamp, utf8 } from '@uwdata/flechette';
 import { type ColumnData, type ColumnType, isPlainObject, type TextData, valuesOf } from '../../frame/column-data';
-import { compactText } from '../../frame/select-rows';
+import { TextList } from '../../frame/text-list';
 import { ticksToTime, timeToTicks, toInt64 } from '../int64';
-import { expandCodes, toUtf8 } from '../utf8';
 import * as arrow from './batches';
 import { deserializeCell, serializeCell } from './serialized-cell';
 
@@ -20,7 +19,6 @@ export interface Encoding {
 
 const NANOSECONDS = 1_000_000n;
 const LATEST_NANOSECOND_TIME = 9.2e12;
-const LONE_SURROGATE = /\p{Cs}/u;
 const DEEPEST_JSON = 32;
 
 function numeric(
@@ -151,10 +149,10 @@ export const ENCODINGS: Record<string, Encoding> = {
   text: {
     arrowType: utf8(),
     type: 'text',
-    holds: (data) => data.type === 'text' && !LONE_SURROGATE.test(usedText(data).dictionary.join(' ')),
+    holds: (data) => data.type === 'text',
     encode(data: ColumnData): [arrow.Validity, object] {
-      const { values, dictionary } = usedText(data as TextData);
-      const { bytes, offsets } = expandCodes(toUtf8(dictionary), values);
+      const { values, dictionary } = data as TextData;
+      const { bytes, offsets } = dictionary.pick(values);
       return [arrow.validityOfCodes(values), { values: bytes, offsets }];
     },
     decode: arrow.readText,
@@ -168,7 +166,7 @@ export const ENCODINGS: Record<string, Encoding> = {
     utf8(),
     survivesJson,
     (cells) => {
-      const { bytes, offsets } = toUtf8(cells.map((cell) => (cell === null ? '' : JSON.stringify(cell))));
+      const { bytes, offsets } = TextList.of(cells.map((cell) => (cell === null ? '' : JSON.stringify(cell))));
       return { values: bytes, offsets };
     },
     (batch) => {
@@ -186,13 +184,3 @@ export const ENCODINGS: Record<string, Encoding> = {
     (batch) => (row) => deserializeCell(batch.value(row) as Uint8Array),
   ),
 };
-
-const compacted = new WeakMap<TextData, TextData>();
-
-/** A slice of a column shares the whole dictionary, which must not be encoded again for every slice. */
-function usedText(data: TextData): TextData {
-  if (data.dictionary.length <= data.values.length) return data;
-  const used = compacted.get(data) ?? compactText(data);
-  compacted.set(data, used);
-  return used;
-}

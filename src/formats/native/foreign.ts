@@ -1,7 +1,8 @@
 // Arrow files that other tools wrote, as keyless frames.
 import { type DataType, type DictionaryType, type Table, Type } from '@uwdata/flechette';
 import { Column } from '../../frame/column';
-import { type ColumnData, type ColumnType, textData } from '../../frame/column-data';
+import type { ColumnData, ColumnType } from '../../frame/column-data';
+import { textData } from '../../frame/text-data';
 import { Replan } from '../format';
 import { plainValue } from '../plain-value';
 import { type Declared, distinctNames } from '../table-schema';

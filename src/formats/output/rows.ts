@@ -1,6 +1,7 @@
 import type { Column } from '../../frame/column';
-import { compactText } from '../../frame/select-rows';
-import { copyString, toUtf8, type Utf8List } from '../utf8';
+import { compactText } from '../../frame/text-data';
+import { TextList } from '../../frame/text-list';
+import { copyString } from '../utf8';
 import { LONGEST_DIGITS, putAscii, putNumber, putTime } from './digits';
 
 /** How a text format spells values. */
@@ -18,7 +19,7 @@ export interface Style {
 
 /** A column's cells. Row `r` is string `codes[r] + 1` of the list, whose first is the missing one, or `numbers[r]`. */
 interface Cells {
-  readonly list: Utf8List;
+  readonly list: TextList;
   readonly codes: Int32Array;
   readonly numbers: Float64Array | null;
   readonly isTime: boolean;
@@ -30,7 +31,7 @@ const SCRATCH = Buffer.allocUnsafeSlow(8 << 20);
 
 function cellsOf({ data }: Column, style: Style): Cells {
   const listed = (strings: readonly string[], codes: Int32Array, numbers: Float64Array | null = null): Cells => ({
-    list: toUtf8([style.missing].concat(strings)),
+    list: TextList.of([style.missing].concat(strings)),
     codes,
     numbers,
     isTime: data.type === 'time',
@@ -72,7 +73,7 @@ export function spellRows(
   blank = '',
 ): Buffer {
   const cells = columns.map((column) => cellsOf(column, style));
-  const between = toUtf8([...gaps, blank]);
+  const between = TextList.of([...gaps, blank]);
   const mark = style.decimalMark.charCodeAt(0);
   const { timeQuote, numberQuote } = style;
   const size = cells.reduce((total, each) => total + mostBytes(each), length * between.bytes.length);

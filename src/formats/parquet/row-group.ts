@@ -1,6 +1,7 @@
 import type { CompressionCodec, Compressors, SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
-import { type ColumnData, type ColumnType, MISSING_CODE, missingData, textData } from '../../frame/column-data';
-import { DictionaryBuilder } from '../../frame/dictionary';
+import { type ColumnData, type ColumnType, MISSING_CODE, missingData } from '../../frame/column-data';
+import { textData } from '../../frame/text-data';
+import { TextList } from '../../frame/text-list';
 import { asBuffer } from '../bytes';
 import { fromInt64, ticksToTime } from '../int64';
 import { plainValue } from '../plain-value';
@@ -92,14 +93,14 @@ function pagesOf(
 
 /** The library decodes each entry of a page dictionary once, so strings become codes there and not row by row. */
 function stringsOf(bytes: Buffer, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
-  const builder = new DictionaryBuilder();
-  const stringFromBytes = (stored: Uint8Array): number => builder.codeOf(asBuffer(stored).toString());
+  const dictionary = new TextList();
+  const stringFromBytes = (stored: Uint8Array): number => dictionary.add(asBuffer(stored).toString());
   const values = new Int32Array(group.rows);
   let at = 0;
   for (const page of pagesOf(bytes, group, root, field, { ...DEFAULT_PARSERS, stringFromBytes })) {
     for (let row = 0; row < page.length; row++) values[at++] = (page[row] as number | null) ?? MISSING_CODE;
   }
-  return { type: 'text', values, dictionary: builder.dictionary };
+  return { type: 'text', values, dictionary };
 }
 
 /** One field of a row group, whose stored bytes are given. */

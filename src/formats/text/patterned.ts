@@ -1,8 +1,9 @@
 // Lines that a pattern with named groups turns into a frame.
 import { Column } from '../../frame/column';
-import { type ColumnData, textData } from '../../frame/column-data';
+import type { ColumnData } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
+import { textData } from '../../frame/text-data';
 import type { Fault } from '../csv/faults';
 import { excerpt } from '../csv/field-text';
 import type { CsvShared, Revision } from '../csv/plan-types';

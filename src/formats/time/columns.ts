@@ -2,7 +2,7 @@ import { TsmrError } from '../../common/errors';
 import { Column } from '../../frame/column';
 import type { TextData } from '../../frame/column-data';
 import { addTimesOfDay } from '../../frame/row-times';
-import { compactText } from '../../frame/select-rows';
+import { compactText } from '../../frame/text-data';
 import { parseClock } from '../../frame/time-text';
 import { zoneOf } from '../../frame/zone';
 import { ambiguousDates, DateOrderEvidence } from './date-order';
@@ -36,7 +36,7 @@ export function toTimeColumn(column: Column, name: string, options: TimeOptions 
   }
   const data = compactText(column.data);
   const evidence = new DateOrderEvidence();
-  if (options.timeFormat === undefined) for (const text of data.dictionary) evidence.add(text.trim());
+  if (options.timeFormat === undefined) for (const text of data.dictionary.map(String)) evidence.add(text.trim());
   if (evidence.finalOrder === undefined) throw ambiguousDates(name, evidence.doubtful);
   const reader = new TimeReader(options, evidence.finalOrder);
   const refuse = (text: string): Error =>

@@ -96,7 +96,7 @@ export function compare(column: Column, outcomes: Outcomes, other: unknown): Col
     typeOfValue(x) && typeOfValue(y) ? outcomes[Math.sign(compareKeys(x, y)) + 1] : MISSING_CODE;
   let values: Int8Array = new Int8Array(column.length);
   if (a.type === 'text' && step === 0 && a.dictionary.length <= values.length) {
-    const byCode = Int8Array.from([null, ...a.dictionary], (text) => outcomeOf(text, other));
+    const byCode = Int8Array.from([MISSING_CODE].concat(a.dictionary.map((text) => outcomeOf(text, other))));
     const codes = a.values;
     for (let row = 0; row < codes.length; row++) values[row] = byCode[codes[row] + 1];
   } else if ([a, b].some(({ type }) => type === 'text' || type === 'any')) {

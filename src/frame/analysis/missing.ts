@@ -4,6 +4,7 @@ import { Column } from '../column';
 import { type ColumnData, isAllMissing, isPlainObject, typeOfValue } from '../column-data';
 import type { Frame } from '../frame';
 import { NO_ROW, withValues } from '../select-rows';
+import { TextList } from '../text-list';
 
 export interface DropNaOptions {
   /** The columns to look at. By default, all. */
@@ -69,10 +70,8 @@ function filledData(data: ColumnData, value: unknown): ColumnData {
       data,
       data.values.map((flag) => (flag < 0 ? Number(value) : flag)),
     );
-  const dictionary = data.dictionary.includes(value as string)
-    ? data.dictionary
-    : [...data.dictionary, value as string];
-  const filler = dictionary.indexOf(value as string);
+  const dictionary = TextList.join([data.dictionary, TextList.of([value as string])]);
+  const filler = data.dictionary.length;
   const codes = data.values.slice();
   for (let row = 0; row < codes.length; row++) if (codes[row] < 0) codes[row] = filler;
   return { type: 'text', values: codes, dictionary };

@@ -1,7 +1,8 @@
 import { Column } from '../../frame/column';
 import type { TextData } from '../../frame/column-data';
-import { DictionaryBuilder } from '../../frame/dictionary';
 import { KeyVal } from '../../frame/keyval';
+import { textData } from '../../frame/text-data';
+import { TextList } from '../../frame/text-list';
 import type { Groups } from '../../job/logic';
 import { plainKey, sortKeyOf } from './key-fields';
 import type { Cut, KeyFields } from './spec';
@@ -30,19 +31,14 @@ function cutLines(block: string, { separator, keyFields }: Cut, take: (key: stri
 
 /** A program's lines as pairs for the shuffle. */
 export function pairsOf(block: string, cut: Cut, sortBy: KeyFields | null): KeyVal {
-  const rows = countLines(block);
-  const [keys, values] = [new DictionaryBuilder(), new DictionaryBuilder()];
-  const [keyCodes, valueCodes] = [new Int32Array(rows), new Int32Array(rows)];
-  let row = 0;
+  const [keys, values]: string[][] = [[], []];
   cutLines(block, cut, (key, value) => {
-    keyCodes[row] = keys.codeOf(key);
-    valueCodes[row++] = values.codeOf(value);
+    keys.push(key);
+    values.push(value);
   });
-  const dictionary = sortBy ? keys.dictionary.map((key) => sortKeyOf(key, sortBy)) : keys.dictionary;
-  return KeyVal.of(
-    Column.of({ type: 'text', values: keyCodes, dictionary }),
-    Column.of({ type: 'text', values: valueCodes, dictionary: values.dictionary }),
-  );
+  const plain = textData(keys);
+  const dictionary = sortBy ? TextList.of(plain.dictionary.map((key) => sortKeyOf(key, sortBy))) : plain.dictionary;
+  return KeyVal.of(Column.of({ ...plain, dictionary }), Column.of(textData(values)));
 }
 
 /** A program's lines as they are stored: each has the separator, even when its value is empty. */
@@ -62,7 +58,7 @@ export function* linesOf({ keys, offsets, values }: Groups, separator: string): 
     const start = plainKey((keys as Column).get(group)) + separator;
     for (let row = offsets[group]; row < offsets[group + 1]; ) {
       // Counting jobs repeat one value, and then one line serves the whole run.
-      const line = `${start}${dictionary[codes[row]]}\n`;
+      const line = `${start}${dictionary.at(codes[row])}\n`;
       const last = Math.min(offsets[group + 1], row + Math.ceil(BLOCK_BYTES / line.length));
       const first = row;
       while (row < last && codes[row] === codes[first]) row++;

@@ -1,8 +1,8 @@
 import { formatCount } from '../../common/units';
 import { Column } from '../../frame/column';
-import { DictionaryBuilder } from '../../frame/dictionary';
 import { Frame } from '../../frame/frame';
 import { orderOfNumbers } from '../../frame/sort-numbers';
+import { TextList } from '../../frame/text-list';
 import { listNames } from '../roles/list-names';
 import { benjaminiHochberg, FALSE_DISCOVERY_RATE } from '../significance/p-values';
 import { connectedSets } from './device-groups';
@@ -42,19 +42,19 @@ function ownersOf(groups: readonly GroupOutcome[], count: number): Int32Array {
 }
 
 /** For each group, the codes of its names in one dictionary. Groups mostly share their names. */
-function nameCodes(groups: readonly GroupOutcome[], signals: readonly string[]): [Int32Array[], readonly string[]] {
-  const builder = new DictionaryBuilder();
+function nameCodes(groups: readonly GroupOutcome[], signals: readonly string[]): [Int32Array[], TextList] {
+  const dictionary = new TextList();
   const known = new Map<readonly string[], Int32Array>();
   const codes = groups.map(({ hits, names = signals }) => {
     if (hits.length === 0) return NO_CODES;
     if (!known.has(names))
       known.set(
         names,
-        Int32Array.from(names, (name) => builder.codeOf(name)),
+        Int32Array.from(names, (name) => dictionary.add(name)),
       );
     return known.get(names) as Int32Array;
   });
-  return [codes, builder.dictionary];
+  return [codes, dictionary];
 }
 
 /** The columns that come straight from the hits. They are filled together, so that each hit is fetched once. */

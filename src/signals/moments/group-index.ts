@@ -3,13 +3,14 @@ import type { TextData } from '../../frame/column-data';
 import { groupRows } from '../../frame/group';
 import { type Items, itemAt } from '../../frame/items';
 import { keyIdentity } from '../../frame/key-identity';
+import type { TextList } from '../../frame/text-list';
 
 /** Finds the group of each row, chunk after chunk. Groups are positive numbers, made when a key is first seen. */
 export class GroupIndex {
   readonly keys: Cell[] = [];
   readonly groups: number[] = [];
   private readonly known = new Map<string | number, number>();
-  private dictionary: readonly string[] = [];
+  private dictionary: TextList | undefined;
   /** The group of each code of `dictionary`, one place on for the missing code; 0 until it is looked up. */
   private byCode = new Int32Array(0);
   private buffer = new Int32Array(0);

@@ -1,7 +1,8 @@
-import { isClockText, joinDateAndClock, toTimeColumn } from '../../formats/time/columns';
+import { joinDateAndClock, toTimeColumn } from '../../formats/time/columns';
 import { Column } from '../../frame/column';
 import { type Frame, indexOfName } from '../../frame/frame';
 import type { Items } from '../../frame/items';
+import { startsWithTimeOfDay } from '../../frame/row-times';
 import { fileLabel } from './file-labels';
 import type { Roles } from './roles';
 
@@ -15,8 +16,7 @@ function firstTimes(frame: Frame, name: string, options: Pick<Roles, 'timeZone'>
   const column = frame.vectors[indexOfName(frame.columns, name)] ?? Column.missing('number', frame.numRows);
   if (column.data.type !== 'text') return column;
   // A time of day without a date stands on the first day of 1970.
-  if (column.data.dictionary.length === 0 || !isClockText(column.data.dictionary[0]))
-    return toTimeColumn(column, name, options);
+  if (!startsWithTimeOfDay(column)) return toTimeColumn(column, name, options);
   return joinDateAndClock(Column.ofNumbers(new Float64Array(column.length)), column);
 }
 

@@ -1,12 +1,13 @@
 // A cache from the bytes of a field to a code that JavaScript chose, so that each distinct text is decoded once.
 // It may forget everything at any time: the dictionaries themselves live in JavaScript.
 
+import { FIRST_BYTES, hashOfLong, MIXER, mix, sameLong } from './text-hash';
+
 const SLOT_BYTES = 32;
 const FIRST_SLOTS: u32 = 1 << 12;
 const MOST_SLOTS: u32 = 1 << 18;
 const ARENA_BYTES: u32 = 4 << 20;
 const INLINE_BYTES: u32 = 16;
-const MIXER: u64 = 0x9e3779b97f4a7c15;
 
 /** The code of a slot that JavaScript has not filled in yet. */
 export const UNKNOWN_CODE: i32 = i32.MIN_VALUE;
@@ -15,10 +16,6 @@ export const UNKNOWN_CODE: i32 = i32.MIN_VALUE;
 // the generation in 4, and the code in 4. A slot of an older generation is empty, so that forgetting costs nothing.
 const slots = (heap.alloc(SLOT_BYTES * (MOST_SLOTS + 1)) + SLOT_BYTES - 1) & ~(SLOT_BYTES - 1);
 const arena = heap.alloc(ARENA_BYTES);
-
-/** 16 set bytes and 16 clear ones: a load at the right place selects the first n bytes. */
-const FIRST_BYTES = memory.data(32, 32);
-memory.fill(FIRST_BYTES, 0xff, 16);
 
 let generation: u32 = 1;
 let capacity = FIRST_SLOTS;
@@ -36,25 +33,6 @@ export function makeRoomForTexts(): void {
   if (used * 2 < capacity && arenaUsed * 2 < ARENA_BYTES) return;
   if (used * 2 >= capacity) capacity = min(capacity * 4, MOST_SLOTS);
   forgetTexts();
-}
-
-function mix(hash: u64, word: u64): u64 {
-  const product = (hash ^ word) * MIXER;
-  return product ^ (product >> 32);
-}
-
-function hashOfLong(start: usize, end: usize): u64 {
-  let hash: u64 = 0;
-  for (let at = start; at < end - 8; at += 8) hash = inline.always(mix(hash, load<u64>(at)));
-  return mix(hash, load<u64>(end - 8));
-}
-
-function sameLong(a: usize, b: usize, length: u32): bool {
-  let difference = v128.xor(v128.load(a + length - 16), v128.load(b + length - 16));
-  for (let at: u32 = 0; at < length - 16; at += 16) {
-    difference = v128.or(difference, v128.xor(v128.load(a + at), v128.load(b + at)));
-  }
-  return !v128.any_true(difference);
 }
 
 function claim(slot: usize, first: u64, second: u64, tag: u64, start: usize): usize {

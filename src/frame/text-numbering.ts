@@ -1,0 +1,65 @@
+import { TsmrError } from '../common/errors';
+import { type Exported, instantiate, type KernelMemory, MOST_KEPT_BYTES } from '../simd/loader';
+import type { TextList } from './text-list';
+
+/** Described in `simd/assembly/texts`. */
+interface TextKernels extends Exported<'BATCH' | 'OFFSETS' | 'NUMBERS'> {
+  readonly memory: KernelMemory;
+  forgetTexts(): void;
+  roomFor(bytes: number): number;
+  numberTexts(batch: number): void;
+}
+
+export interface Numbering {
+  /** For each text, a number that equal texts share. Numbers rise in order of first appearance. */
+  readonly numbers: Int32Array;
+  /** For each number, the first text that has it. */
+  readonly firsts: Int32Array;
+}
+
+let kept: TextKernels | undefined;
+
+function numberBatches(kernels: TextKernels, { bytes, offsets, length }: TextList, into: Int32Array): void {
+  const { memory, BATCH, OFFSETS, NUMBERS } = kernels;
+  for (let start = 0; start < length; start += BATCH.value) {
+    const end = Math.min(length, start + BATCH.value);
+    const address = kernels.roomFor(offsets[end] - offsets[start]) >>> 0;
+    new Uint8Array(memory.buffer, address).set(bytes.subarray(offsets[start], offsets[end]));
+    new Int32Array(memory.buffer, OFFSETS.value).set(offsets.subarray(start, end + 1));
+    kernels.numberTexts(end - start);
+    into.set(new Int32Array(memory.buffer, NUMBERS.value, end - start), start);
+  }
+}
+
+function firstsOf(numbers: Int32Array): Int32Array {
+  const firsts = new Int32Array(numbers.length);
+  let count = 0;
+  for (let index = 0; index < numbers.length; index++) {
+    firsts[count] = index;
+    count += Number(numbers[index] === count);
+  }
+  return firsts.subarray(0, count);
+}
+
+/** Numbers the `length` texts of these lists as if they were one list. */
+export function numberTexts(lists: Iterable<TextList>, length: number): Numbering {
+  const kernels = kept ?? instantiate<TextKernels>('texts');
+  const numbers = new Int32Array(length);
+  kept = undefined;
+  kernels.forgetTexts();
+  let done = 0;
+  for (const list of lists) {
+    try {
+      numberBatches(kernels, list, numbers.subarray(done));
+    } catch (cause) {
+      throw new TsmrError(
+        'LIMIT',
+        'A column has more distinct texts than fit in 4 GB. Group it in a map and reduce, which takes it a part at a time.',
+        { cause },
+      );
+    }
+    done += list.length;
+  }
+  if (kernels.memory.buffer.byteLength <= MOST_KEPT_BYTES) kept = kernels;
+  return { numbers, firsts: firstsOf(numbers) };
+}
