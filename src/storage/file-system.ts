@@ -12,6 +12,8 @@ export interface FileStatus {
 export interface FileReader {
   /** Fills `into` from `position`, and returns the count: less than asked for only at the end of the file. */
   read(into: Uint8Array, position: number): Promise<number>;
+  /** As `read`, where the storage can answer at once. */
+  readNow?(into: Uint8Array, position: number): number;
   close(): Promise<void>;
 }
 

@@ -127,8 +127,11 @@ function createFile(path: string, overwrite: boolean): FileWriter {
 function openFile(path: string): FileReader {
   if (statusOf(path)?.isFolder) throw notAFile(path);
   let descriptor = fs.openSync(path, 'r');
+  const readNow = (into: Uint8Array, position: number): number =>
+    onDisk('read', path, () => readFully(descriptor, into, position));
   return {
-    read: async (into, position) => onDisk('read', path, () => readFully(descriptor, into, position)),
+    readNow,
+    read: async (into, position) => readNow(into, position),
     async close() {
       if (descriptor >= 0) fs.closeSync(descriptor);
       descriptor = -1;
