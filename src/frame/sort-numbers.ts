@@ -1,63 +1,60 @@
-const INSERTION_LIMIT = 48;
+import { TsmrError } from '../common/errors';
+import { formatCount } from '../common/units';
+import { kernelsWith } from '../simd/loader';
 
-function insertionSort(keys: Float64Array, rows: Int32Array): void {
-  for (let next = 1; next < rows.length; next++) {
-    const key = keys[next];
-    const row = rows[next];
-    let at = next;
-    for (; at > 0 && (keys[at - 1] > key || (Number.isNaN(keys[at - 1]) && !Number.isNaN(key))); at--) {
-      keys[at] = keys[at - 1];
-      rows[at] = rows[at - 1];
-    }
-    keys[at] = key;
-    rows[at] = row;
-  }
+/** Described in `simd/assembly/ranks`. */
+interface Kernels {
+  heapStart(): number;
+  sort(length: number): number;
+  rank(count: number): void;
 }
 
-/** The low and high halves of unsigned integers that sort as the doubles do, NaN last. */
-function sortableWords(keys: Float64Array): [Int32Array, Int32Array] {
-  const words = new Int32Array(keys.buffer, keys.byteOffset, 2 * keys.length);
-  const low = new Int32Array(keys.length);
-  const high = new Int32Array(keys.length);
-  for (let at = 0; at < keys.length; at++) {
-    if (Number.isNaN(keys[at])) high[at] = -1;
-    else if (keys[at] >= 0) {
-      low[at] = words[2 * at];
-      high[at] = words[2 * at + 1] | 0x80000000;
-    } else {
-      low[at] = ~words[2 * at];
-      high[at] = ~words[2 * at + 1];
-    }
-  }
-  return [low, high];
+/** Values in rising order, and the position that each came from. */
+export interface Sorted {
+  readonly values: Float64Array;
+  readonly order: Int32Array;
 }
 
-/** Least-significant-digit radix sort of `order` by `words[order[i]]`, over the bits that vary. */
-function sortByWord(words: Int32Array, initial: Int32Array): Int32Array {
-  let varying = 0;
-  for (let at = 0; at < words.length; at++) varying |= words[at] ^ words[0];
-  if (varying === 0) return initial;
-  const digitBits = words.length < 2048 ? 8 : 11;
-  const mask = (1 << digitBits) - 1;
-  const next = new Int32Array(mask + 2);
-  let order = initial;
-  let digits = new Int32Array(order.length);
-  for (let at = 0; at < order.length; at++) digits[at] = words[order[at]];
-  let spareOrder: Int32Array = new Int32Array(order.length);
-  let spareDigits = new Int32Array(order.length);
-  for (let shift = 31 - Math.clz32(varying & -varying); shift < 32; shift += digitBits) {
-    if (((varying >>> shift) & mask) === 0) continue;
-    next.fill(0);
-    for (let at = 0; at < digits.length; at++) next[((digits[at] >>> shift) & mask) + 1]++;
-    for (let digit = 0; digit < mask; digit++) next[digit + 1] += next[digit];
-    for (let at = 0; at < digits.length; at++) {
-      const to = next[(digits[at] >>> shift) & mask]++;
-      spareDigits[to] = digits[at];
-      spareOrder[to] = order[at];
-    }
-    [order, spareOrder, digits, spareDigits] = [spareOrder, order, spareDigits, digits];
+const BYTES_A_VALUE = 33;
+/** What fits in the 4 GB of a WebAssembly memory. */
+const MOST_VALUES = 120_000_000;
+
+/** The arrays are views of the kernel's memory, and last until the next sort. */
+function sortInKernel(numbers: Float64Array): Sorted & { rank(): Float64Array } {
+  const { length } = numbers;
+  if (length > MOST_VALUES) {
+    throw new TsmrError(
+      'LIMIT',
+      `${formatCount(length)} values are too many to sort at once; the most is ${formatCount(MOST_VALUES)}. ` +
+        'Take one device at a time, or means over time.',
+    );
   }
-  return order;
+  const kernels = kernelsWith<Kernels>('ranks', BYTES_A_VALUE * (length + 1));
+  const { buffer } = kernels.memory;
+  const start = kernels.heapStart();
+  const given = new Float64Array(buffer, start, length);
+  given.set(numbers);
+  const count = kernels.sort(length);
+  const stride = 8 * (length + 1);
+  return {
+    values: new Float64Array(buffer, start + stride, count),
+    order: new Int32Array(buffer, start + 2 * stride, count),
+    rank(): Float64Array {
+      kernels.rank(count);
+      return given;
+    },
+  };
+}
+
+/** A stable sort that leaves gaps out. */
+export function sortReadings(numbers: Float64Array): Sorted {
+  const { values, order } = sortInKernel(numbers);
+  return { values: values.slice(), order: order.slice() };
+}
+
+/** Ranks from 1. Ties share the mean of their ranks, and a gap stays a gap. */
+export function ranks(numbers: Float64Array): Float64Array {
+  return sortInKernel(numbers).rank().slice();
 }
 
 export function rowNumbers(length: number): Int32Array {
@@ -73,9 +70,10 @@ function isAscending(keys: Float64Array): boolean {
 
 /** The positions of `keys` in ascending order: stable, NaN last, in linear time. */
 export function orderOfNumbers(keys: Float64Array): Int32Array {
-  const order = rowNumbers(keys.length);
-  if (isAscending(keys)) return order;
-  if (keys.length > INSERTION_LIMIT) return sortableWords(keys).reduce((rows, words) => sortByWord(words, rows), order);
-  insertionSort(keys.slice(), order);
+  if (isAscending(keys)) return rowNumbers(keys.length);
+  const { order: present } = sortInKernel(keys);
+  const order = new Int32Array(keys.length);
+  order.set(present);
+  for (let row = 0, at = present.length; at < keys.length; row++) if (Number.isNaN(keys[row])) order[at++] = row;
   return order;
 }

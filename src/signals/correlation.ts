@@ -1,7 +1,7 @@
+import { ranks } from '../frame/sort-numbers';
 import { completePairs } from './gaps';
 import { kendall, levelsOf } from './kendall';
 import { pearson } from './pearson';
-import { ranks } from './ranks';
 
 /** `'pearson'` measures a straight-line relationship; `'spearman'` and `'kendall'` (tau-b) any rising or falling one. */
 export type Method = 'pearson' | 'spearman' | 'kendall';

@@ -1,5 +1,5 @@
+import { sortReadings } from '../frame/sort-numbers';
 import { MIN_PAIRS } from './pearson';
-import { sortReadings } from './ranks';
 
 /** A signal reduced to its order, which is all that Kendall's tau sees. Made once, it serves every pair. */
 export interface Levels {

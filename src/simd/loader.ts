@@ -21,6 +21,7 @@ export type Exported<Name extends string> = Readonly<Record<Name, { readonly val
 export const MOST_KEPT_BYTES = 2 ** 25;
 
 const compiled = new Map<string, object>();
+const kept = new Map<string, unknown>();
 
 /** A new instance, with memory of its own, of the kernels in `assembly/<name>/index.ts`. */
 export function instantiate<Kernels>(name: string): Kernels & { memory: KernelMemory } {
@@ -33,4 +34,16 @@ export function instantiate<Kernels>(name: string): Kernels & { memory: KernelMe
 export function reserve(memory: KernelMemory, bytes: number): void {
   const lacking = bytes - memory.buffer.byteLength;
   if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
+}
+
+/** Kernels with at least `bytes` of memory from `heapStart()` on, which the next call may hand out again. */
+export function kernelsWith<Kernels extends { heapStart(): number }>(
+  name: string,
+  bytes: number,
+): Kernels & { memory: KernelMemory } {
+  const isSmall = bytes <= MOST_KEPT_BYTES;
+  if (isSmall && !kept.has(name)) kept.set(name, instantiate(name));
+  const kernels = (isSmall ? kept.get(name) : instantiate(name)) as Kernels & { memory: KernelMemory };
+  reserve(kernels.memory, kernels.heapStart() + bytes);
+  return kernels;
 }

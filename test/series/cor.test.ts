@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { Column, cor } from 'tsmr';
 import { describe, expect, test } from 'vitest';
-import { ranks } from '#dist/src/signals/ranks';
+import { ranks } from '#dist/src/frame/sort-numbers';
 import { hasSharedData, sharedData } from '../support/files';
 import { samples, scipy } from './support';
 

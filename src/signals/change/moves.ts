@@ -1,8 +1,8 @@
+import { ranks } from '../../frame/sort-numbers';
 import { slotMeans } from '../../frame/time-grid';
 import { correlation } from '../correlation';
 import { countPresent } from '../gaps';
 import { overlap } from '../lag/shift';
-import { ranks } from '../ranks';
 import { differences } from '../series/detrend';
 
 /** Slots, from and up to. */

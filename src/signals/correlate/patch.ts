@@ -1,8 +1,8 @@
+import { ranks } from '../../frame/sort-numbers';
 import type { Method } from '../correlation';
 import { countPresent } from '../gaps';
 import { Accumulator, type Axis, type Shape } from '../moments/accumulator';
 import type { Summary } from '../moments/summary';
-import { ranks } from '../ranks';
 import { correlatePairs } from '../series/pairs';
 import type { Track } from '../series/series';
 import { addSignificance, FIELD, HIT_LENGTH, type Tally, tallyOf } from './hits';

@@ -1,5 +1,5 @@
+import { ranks } from '../../frame/sort-numbers';
 import { type Correlation, correlation, type Method } from '../correlation';
-import { ranks } from '../ranks';
 import { type Correlogram, Correlograms } from './correlogram';
 import { lagScreen } from './screen';
 import { overlap } from './shift';

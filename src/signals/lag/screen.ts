@@ -1,4 +1,4 @@
-import { kernelsWith } from '../kernel-memory';
+import { kernelsWith } from '../../simd/loader';
 
 interface Kernels {
   readonly NORM: { readonly value: number };

@@ -1,4 +1,4 @@
-import { sortReadings } from '../ranks';
+import { sortReadings } from '../../frame/sort-numbers';
 
 /** Readings are due at `anchor`, and at whole steps before and after it. */
 export interface Cadence {

@@ -1,10 +1,10 @@
+import { ranks } from '../../frame/sort-numbers';
 import { correlation, type Method } from '../correlation';
 import { countPresent } from '../gaps';
 import { kendall, type Levels, levelsOf } from '../kendall';
 import { lagSearch, type PairMeasure, type PairMeasurer } from '../lag/best-lag';
 import { lagScreen } from '../lag/screen';
 import { isFlat, pearson } from '../pearson';
-import { ranks } from '../ranks';
 
 export interface PairSearch {
   readonly method: Method;
