@@ -23,21 +23,37 @@ function suitsTable(range: number, rows: number): boolean {
   return range <= 4 * rows + 1024;
 }
 
-/** For codes from -1 up to `range`. */
-function groupCodes(codes: Int32Array | Int8Array, range: number): Grouping {
+/** Codes from a reader usually count up in order of first appearance, and then they are the groups. */
+function groupOrderedCodes(codes: Int32Array | Int8Array, firstRows: Int32Array): Grouping | null {
+  let count = 0;
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] >>> 0 > count) return null;
+    firstRows[count] = row;
+    count += Number(codes[row] === count);
+  }
+  return { ids: new Int32Array(codes), firstRows: firstRows.subarray(0, count) };
+}
+
+/** Without a branch, so that the loads from a large table overlap. */
+function groupByTable(codes: Int32Array | Int8Array, range: number, firstRows: Int32Array): Grouping {
   const groupAfter = new Int32Array(range + 1);
   const ids = new Int32Array(codes.length);
-  const firstRows = new Int32Array(Math.min(range + 1, codes.length));
   let count = 0;
   for (let row = 0; row < codes.length; row++) {
     const slot = codes[row] + 1;
-    if (groupAfter[slot] === 0) {
-      firstRows[count++] = row;
-      groupAfter[slot] = count;
-    }
+    const isNew = Number(groupAfter[slot] === 0);
+    firstRows[count] = row;
+    count += isNew;
+    groupAfter[slot] |= count & -isNew;
     ids[row] = groupAfter[slot] - 1;
   }
   return { ids, firstRows: firstRows.subarray(0, count) };
+}
+
+/** For codes from -1 up to `range`. */
+function groupCodes(codes: Int32Array | Int8Array, range: number): Grouping {
+  const firstRows = new Int32Array(Math.min(range + 1, codes.length) + 1);
+  return groupOrderedCodes(codes, firstRows) ?? groupByTable(codes, range, firstRows);
 }
 
 function groupByHash(values: Float64Array): Grouping {

@@ -2,7 +2,7 @@ import type { Column } from './column';
 import { groupRows } from './group';
 import { columnsIn, type Items } from './items';
 import { fieldsOf, KEY_KINDS, keyKind } from './key-identity';
-import { takeData } from './select-rows';
+import { lookUpInPlace, takeData } from './select-rows';
 import { orderOfNumbers, rowNumbers } from './sort-numbers';
 import { compareText, orderOfText } from './sort-text';
 import { trimText } from './text-data';
@@ -63,8 +63,7 @@ export function sortOrder(items: Items, descending: readonly boolean[] = []): In
     const keys = descending[index] ? ascending.map((key) => -key) : ascending;
     if (!rows) return orderOfNumbers(keys);
     const refined = orderOfNumbers(takeData({ type: 'number', values: keys }, rows).values as Float64Array);
-    for (let at = 0; at < refined.length; at++) refined[at] = rows[refined[at]];
-    return refined;
+    return lookUpInPlace(refined, rows);
   }, null);
   return order ?? rowNumbers(items.length);
 }

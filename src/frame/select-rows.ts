@@ -31,6 +31,12 @@ export function takeData(data: ColumnData, rows: Int32Array): ColumnData {
   return withValues(data, codes);
 }
 
+/** Replaces each index by what `table` holds there. */
+export function lookUpInPlace(indexes: Int32Array, table: Int32Array): Int32Array {
+  for (let at = 0; at < indexes.length; at++) indexes[at] = table[indexes[at]];
+  return indexes;
+}
+
 /** Repeats all the values until there are `length`, a multiple of their number. */
 export function repeatData(data: ColumnData, length: number): ColumnData {
   const period = data.values.length;

@@ -20,7 +20,7 @@ const BYTES_A_VALUE = 33;
 const MOST_VALUES = 120_000_000;
 
 /** The arrays are views of the kernel's memory, and last until the next sort. */
-function sortInKernel(numbers: Float64Array): Sorted & { rank(): Float64Array } {
+export function sortInPassing(numbers: Float64Array): Sorted & { rank(): Float64Array } {
   const { length } = numbers;
   if (length > MOST_VALUES) {
     throw new TsmrError(
@@ -48,13 +48,13 @@ function sortInKernel(numbers: Float64Array): Sorted & { rank(): Float64Array } 
 
 /** A stable sort that leaves gaps out. */
 export function sortReadings(numbers: Float64Array): Sorted {
-  const { values, order } = sortInKernel(numbers);
+  const { values, order } = sortInPassing(numbers);
   return { values: values.slice(), order: order.slice() };
 }
 
 /** Ranks from 1. Ties share the mean of their ranks, and a gap stays a gap. */
 export function ranks(numbers: Float64Array): Float64Array {
-  return sortInKernel(numbers).rank().slice();
+  return sortInPassing(numbers).rank().slice();
 }
 
 export function rowNumbers(length: number): Int32Array {
@@ -71,7 +71,7 @@ function isAscending(keys: Float64Array): boolean {
 /** The positions of `keys` in ascending order: stable, NaN last, in linear time. */
 export function orderOfNumbers(keys: Float64Array): Int32Array {
   if (isAscending(keys)) return rowNumbers(keys.length);
-  const { order: present } = sortInKernel(keys);
+  const { order: present } = sortInPassing(keys);
   const order = new Int32Array(keys.length);
   order.set(present);
   for (let row = 0, at = present.length; at < keys.length; row++) if (Number.isNaN(keys[row])) order[at++] = row;

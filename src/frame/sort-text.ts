@@ -1,4 +1,5 @@
-import { orderOfNumbers, rowNumbers } from './sort-numbers';
+import { lookUpInPlace } from './select-rows';
+import { rowNumbers, sortInPassing } from './sort-numbers';
 import type { TextList } from './text-list';
 
 // A byte has 256 values, or lies past the end. A double holds six such digits exactly.
@@ -42,25 +43,32 @@ function sharedPrefixEnd({ bytes, offsets }: TextList, rows: Int32Array, from: n
   return Math.max(from, end);
 }
 
+function packAll(texts: TextList, rows: Int32Array, from: number): Float64Array {
+  const keys = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) keys[at] = packBytes(texts, rows[at], from);
+  return keys;
+}
+
+/** Texts whose order is still open, and how many bytes they are known to share. */
+type Tie = [rows: Int32Array, agreeUpTo: number];
+
+function addTies(keys: Float64Array, rows: Int32Array, agreeUpTo: number, ties: Tie[]): void {
+  for (let start = 0, end = 1; start < keys.length; start = end++) {
+    while (end < keys.length && keys[end] === keys[start]) end++;
+    if (end - start > 1 && keys[start] > 0) ties.push([rows.subarray(start, end), agreeUpTo]);
+  }
+}
+
 /** The positions of the texts in `compareText` order. A radix sort, a few bytes at a time. */
 export function orderOfText(texts: TextList): Int32Array {
-  const order = rowNumbers(texts.length);
-  const unsorted: [rows: Int32Array, agreeUpTo: number][] = texts.length > 1 ? [[order, 0]] : [];
-  for (let range = unsorted.pop(); range; range = unsorted.pop()) {
-    const rows = range[0];
-    const from = sharedPrefixEnd(texts, rows, range[1]);
-    const keys = new Float64Array(rows.length);
-    for (let at = 0; at < rows.length; at++) keys[at] = packBytes(texts, rows[at], from);
-    const sorted = orderOfNumbers(keys);
-    const before = rows.slice();
-    let tieStart = 0;
-    for (let at = 0; at < rows.length; at++) {
-      rows[at] = before[sorted[at]];
-      if (at + 1 < rows.length && keys[sorted[at + 1]] === keys[sorted[at]]) continue;
-      if (at > tieStart && keys[sorted[at]] > 0)
-        unsorted.push([rows.subarray(tieStart, at + 1), from + BYTES_PER_PASS]);
-      tieStart = at + 1;
-    }
+  const all = rowNumbers(texts.length);
+  const ties: Tie[] = texts.length > 1 ? [[all, 0]] : [];
+  for (let tie = ties.pop(); tie; tie = ties.pop()) {
+    const [rows, agreeUpTo] = tie;
+    const from = sharedPrefixEnd(texts, rows, agreeUpTo);
+    const { values, order } = sortInPassing(packAll(texts, rows, from));
+    rows.set(lookUpInPlace(order, rows));
+    addTies(values, rows, from + BYTES_PER_PASS, ties);
   }
-  return order;
+  return all;
 }

@@ -90,8 +90,8 @@ export class TextList {
   }
 
   at(index: number): string {
-    if (index >= STRINGS_KEPT) return this.decode(index);
-    this.kept ??= new Array(Math.min(this.length, STRINGS_KEPT));
+    if (this.length > STRINGS_KEPT) return this.decode(index);
+    this.kept ??= new Array(this.length);
     this.kept[index] ??= this.decode(index);
     return this.kept[index];
   }

@@ -45,7 +45,7 @@ export interface TaskLogic {
   /** Values without rows, which every reducer's `expectLayout` gets: one may receive no row with these columns. */
   layout?(): Items | undefined;
   expectLayout?(values: Items): void;
-  /** The reducer of each of these distinct keys, in place of the engine's own hash. */
+  /** The reducer of each of these keys, in place of the engine's own hash. */
   partition?(keys: Items, reducers: number): Int32Array;
   /** Like `reduce`, on part of a key's values, any number of times. */
   combine?(key: unknown, values: Items): Emitted;
@@ -67,6 +67,13 @@ export interface TaskLogic {
 export interface Groups {
   readonly keys: Items;
   readonly offsets: Int32Array;
+  readonly values: Items;
+}
+
+/** Like `Groups`, but a key may come again, and `offsets` is `null` when each row has a key of its own. */
+export interface Runs {
+  readonly keys: Items;
+  readonly offsets: Int32Array | null;
   readonly values: Items;
 }
 

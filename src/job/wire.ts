@@ -7,7 +7,7 @@ import { columnsIn, type Items } from '../frame/items';
 import { KeyVal } from '../frame/keyval';
 import { trimText } from '../frame/text-data';
 import { TextList } from '../frame/text-list';
-import type { Groups } from './logic';
+import type { Runs } from './logic';
 
 // How batches pass between the tasks of one job; nothing is stored this way. A message is a JSON header and then
 // buffers, each aligned so that the receiver uses it where it lies.
@@ -140,15 +140,13 @@ export function decodeBatch(message: Uint8Array): KeyVal {
   return KeyVal.of(decoder.items(), decoder.items() as Items);
 }
 
-export function encodeGroups(groups: Groups): Uint8Array {
-  return encode([groups.keys, groups.values], [groups.offsets]);
+export function encodeRuns({ keys, offsets, values }: Runs): Uint8Array {
+  return encode([keys, values], [offsets ?? new Int32Array(0)]);
 }
 
-export function decodeGroups(message: Uint8Array): Groups {
+export function decodeRuns(message: Uint8Array): Runs {
   const decoder = new Decoder(message);
-  return {
-    keys: decoder.items() as Items,
-    values: decoder.items() as Items,
-    offsets: decoder.buffer<Int32Array>(Int32Array),
-  };
+  const [keys, values] = [decoder.items(), decoder.items()] as Items[];
+  const offsets = decoder.buffer<Int32Array>(Int32Array);
+  return { keys, offsets: offsets.length > 0 ? offsets : null, values };
 }

@@ -40,26 +40,28 @@ function tally({ ids, count }: RowGroups, rows?: Int32Array): Float64Array {
   return new Float64Array(counts);
 }
 
-/** Kahan's compensated sums, as in pandas. */
-function groupSums(values: Float64Array, { ids, count }: RowGroups): { sums: Float64Array; counts: Int32Array } {
-  const sums = new Float64Array(count);
-  const errors = new Float64Array(count);
-  const counts = new Int32Array(count);
+/** Kahan's compensated sums, as in pandas. A group's sum and its error share a cache line. */
+function groupSums(values: Float64Array, { ids, count }: RowGroups): Float64Array {
+  const totals = new Float64Array(2 * count);
   for (let row = 0; row < ids.length; row++) {
     if (Number.isNaN(values[row])) continue;
-    const group = ids[row];
-    const term = values[row] - errors[group];
-    const sum = sums[group] + term;
-    errors[group] = Number.isFinite(sum) ? sum - sums[group] - term : 0;
-    sums[group] = sum;
-    counts[group]++;
+    const at = 2 * ids[row];
+    const term = values[row] - totals[at + 1];
+    const sum = totals[at] + term;
+    totals[at + 1] = Number.isFinite(sum) ? sum - totals[at] - term : 0;
+    totals[at] = sum;
   }
-  return { sums, counts };
+  for (let group = 0; group < count; group++) totals[group] = totals[2 * group];
+  return totals.slice(0, count);
 }
 
 function groupMeans(values: Float64Array, groups: RowGroups): Float64Array {
-  const { sums, counts } = groupSums(values, groups);
-  return sums.map((sum, group) => sum / counts[group]);
+  const { ids, count } = groups;
+  const counts = new Int32Array(count);
+  for (let row = 0; row < ids.length; row++) counts[ids[row]] += Number(!Number.isNaN(values[row]));
+  const means = groupSums(values, groups);
+  for (let group = 0; group < count; group++) means[group] /= counts[group];
+  return means;
 }
 
 /** One pass, with deviations from each group's running mean (Welford). */
@@ -116,7 +118,7 @@ const AGGREGATES: Record<AggregateName, (column: Column, groups: RowGroups) => C
   count: (column, groups) => Column.ofNumbers(tally(groups, presentRows([column]))),
   size: (_, groups) => Column.ofNumbers(tally(groups)),
   nunique: distinctCounts,
-  sum: (column, groups) => Column.ofNumbers(groupSums(column.numbers(), groups).sums),
+  sum: (column, groups) => Column.ofNumbers(groupSums(column.numbers(), groups)),
   mean: (column, groups) => centre(column, groupMeans(column.numbers(), groups)),
   median(column, groups) {
     const numbers = Column.ofNumbers(column.numbers());

@@ -6,7 +6,7 @@ import { concatColumns } from '../concat';
 import { Frame } from '../frame';
 import { groupRows } from '../group';
 import { type Outer, pairRows } from '../join';
-import { NO_ROW } from '../select-rows';
+import { lookUpInPlace, NO_ROW } from '../select-rows';
 import { frameOf } from './columns';
 
 export interface MergeOptions {
@@ -51,9 +51,7 @@ function lookUp(left: Frame, right: Frame): Int32Array | null {
   const { ids, firstRows } = groupRows(left);
   const matches = pairRows(left.take(firstRows), right, 'left').right;
   if (matches.length > firstRows.length) return null;
-  const rows = new Int32Array(ids.length);
-  for (let row = 0; row < rows.length; row++) rows[row] = matches[ids[row]];
-  return rows;
+  return lookUpInPlace(ids, matches);
 }
 
 /** `left` is `null` when every left row occurs once, in order. */

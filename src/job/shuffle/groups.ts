@@ -6,15 +6,9 @@ import { arrangeByGroup, groupRows } from '../../frame/group';
 import type { Items } from '../../frame/items';
 import { KeyVal } from '../../frame/keyval';
 import { positionsIn, sortOrder } from '../../frame/order';
+import { lookUpInPlace } from '../../frame/select-rows';
 import { rowNumbers } from '../../frame/sort-numbers';
-import type { Groups } from '../logic';
-
-/** Like `Groups`, but a key may come again, and `offsets` is `null` when each key has one row. */
-export interface Runs {
-  readonly keys: Items;
-  readonly offsets: Int32Array | null;
-  readonly values: Items;
-}
+import type { Groups, Runs } from '../logic';
 
 // From this many rows on, it pays to move a run of equal keys as a whole instead of row by row.
 const LONG_RUN = 128;
@@ -90,8 +84,7 @@ export function regroup(parts: readonly Runs[], arrange: (keys: Items) => Int32A
   const { ids, firstRows } = groupRows(runKeys);
   const distinct = runKeys.take(firstRows);
   const order = arrange(distinct);
-  const positions = positionsIn(order);
-  for (let run = 0; run < ids.length; run++) ids[run] = positions[ids[run]];
+  lookUpInPlace(ids, positionsIn(order));
   const offsets = offsetsOfGroups(parts, ids, order.length);
   return { keys: distinct.take(order), offsets, values: arrangeValues(parts, ids, offsets) };
 }
@@ -112,8 +105,8 @@ export function sliceGroups({ keys, offsets, values }: Groups, start: number, en
   return { keys: keys.slice(start, end), offsets: rebased, values: values.slice(base, offsets[end]) };
 }
 
-export function groupsBytes({ keys, offsets, values }: Groups): number {
-  return itemsBytes(keys) + offsets.byteLength + itemsBytes(values);
+export function runsBytes({ keys, offsets, values }: Runs): number {
+  return itemsBytes(keys) + (offsets?.byteLength ?? 0) + itemsBytes(values);
 }
 
 /** The group of each value. */

@@ -4,9 +4,9 @@ import { formatBytes } from '../../common/units';
 import { itemAt } from '../../frame/items';
 import { compareKeys } from '../../frame/order';
 import type { Groups } from '../logic';
-import { decodeGroups, encodeGroups } from '../wire';
+import { decodeRuns, encodeRuns } from '../wire';
 import type { Budget } from './budget';
-import { byKey, groupsBytes, regroup, sliceGroups } from './groups';
+import { byKey, regroup, runsBytes, sliceGroups } from './groups';
 import { type Extent, readExtent, SpillFile } from './spill-file';
 
 /** Whole groups of one sorted run, on disk. */
@@ -87,14 +87,14 @@ export class SortedRuns {
   private *writeBlocks(groups: Groups): Generator<Block> {
     const { keys, offsets, values } = groups;
     const blockBytes = Math.max(SMALLEST_BLOCK, this.budget.sortBuffer / BLOCKS_PER_BUFFER);
-    const blockRows = (values.length * blockBytes) / groupsBytes(groups);
+    const blockRows = (values.length * blockBytes) / runsBytes(groups);
     for (let start = 0, end = 1; start < keys.length; start = end++) {
       while (end < keys.length && offsets[end + 1] - offsets[start] <= blockRows) end++;
       const block = sliceGroups(groups, start, end);
       // Cloned, because a key that is a slice of a longer string would keep all of that in memory.
       const [firstKey, lastKey] = structuredClone([itemAt(keys, start), itemAt(keys, end - 1)]);
-      const extent = this.file.append(encodeGroups(block));
-      yield { extent, firstKey, lastKey, bytes: groupsBytes(block), isOneKey: end - start === 1 };
+      const extent = this.file.append(encodeRuns(block));
+      yield { extent, firstKey, lastKey, bytes: runsBytes(block), isOneKey: end - start === 1 };
     }
   }
 
@@ -105,7 +105,7 @@ export class SortedRuns {
       const parts: Groups[] = [];
       runs.forEach((blocks, run) => {
         for (let at = nextBlock[run]; at < blocks.length && compareKeys(blocks[at].firstKey, bound) <= 0; at++) {
-          const groups = decodeGroups(readExtent(blocks[at].extent));
+          const groups = decodeRuns(readExtent(blocks[at].extent)) as Groups;
           const [start, end] = [done ? countUpTo(groups, done.key) : 0, countUpTo(groups, bound)];
           if (end > start) parts.push(sliceGroups(groups, start, end));
           if (end === groups.keys.length) nextBlock[run] = at + 1;

@@ -2,8 +2,8 @@ import { TsmrError } from '../../common/errors';
 import { itemAt } from '../../frame/items';
 import type { KeyVal } from '../../frame/keyval';
 import { FRAMEWORK } from '../counters';
-import type { Groups, TaskLogic } from '../logic';
-import { byFirstAppearance, type Runs, regroup, toRuns } from '../shuffle/groups';
+import type { Groups, Runs, TaskLogic } from '../logic';
+import { byFirstAppearance, regroup, toRuns } from '../shuffle/groups';
 import { Collector } from './collector';
 import type { TaskState } from './task-state';
 

@@ -10,7 +10,7 @@ import type { Emitted } from '../logic';
 // Each batch has a fixed cost, so small ones are joined as they come.
 const SMALL_BATCH_ROWS = 64;
 const SMALL_BATCHES_JOINED = 256;
-const SINGLES_JOINED = 32_768;
+const SINGLES_JOINED = 2048;
 
 /** Gathers what a map, combiner or reduce emits, and hands it on in order whenever there is enough. */
 export class Collector {

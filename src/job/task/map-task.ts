@@ -1,15 +1,14 @@
 import { readerOf } from '../../formats/registry';
 import { batchBytes } from '../../frame/byte-size';
 import { Column } from '../../frame/column';
-import { arrangeByGroup } from '../../frame/group';
 import type { KeyVal } from '../../frame/keyval';
 import { FRAMEWORK } from '../counters';
-import type { TaskLogic } from '../logic';
+import type { Runs, TaskLogic } from '../logic';
 import { unpack } from '../packed';
-import { type Runs, regroup, sliceGroups } from '../shuffle/groups';
 import { partitionByHash } from '../shuffle/partition';
+import { sharesOf } from '../shuffle/shares';
 import type { JobSpec, MapHost, ReaderSpec, Split, TaskResult } from '../spec';
-import { decodeBatch, encodeGroups } from '../wire';
+import { decodeBatch, encodeRuns } from '../wire';
 import { combineRuns, hasCombiner, keyedRuns } from './apply-to-groups';
 import { Collector } from './collector';
 import { runTask, writeOutput } from './run-task';
@@ -42,20 +41,10 @@ async function mapSplit(logic: TaskLogic, split: Split, into: Collector, state: 
 }
 
 async function sendToReducers(logic: TaskLogic, runs: Runs[], host: MapHost, state: TaskState): Promise<void> {
-  if (runs.length === 0) return;
-  const { reducers } = state.spec;
-  let bounds: Int32Array = new Int32Array(0);
-  const groups = regroup(runs, (keys) => {
-    const partitions = logic.partition ? logic.partition(keys, reducers) : partitionByHash(keys, reducers);
-    const { rows, offsets } = arrangeByGroup(partitions, reducers);
-    bounds = offsets;
-    return rows;
-  });
+  const partitionsOf = logic.partition?.bind(logic) ?? partitionByHash;
   let spilledRecords = 0;
-  for (let partition = 0; partition < reducers; partition++) {
-    if (bounds[partition] === bounds[partition + 1]) continue;
-    const share = sliceGroups(groups, bounds[partition], bounds[partition + 1]);
-    const segment = encodeGroups(share);
+  for (const [partition, share] of sharesOf(runs, state.spec.reducers, partitionsOf)) {
+    const segment = encodeRuns(share);
     state.count(FRAMEWORK, 'Map output materialized bytes', segment.length);
     if (await host.shuffle(partition, segment)) spilledRecords += share.values.length;
   }
@@ -78,7 +67,7 @@ async function mapForReducers(logic: TaskLogic, split: Split, host: MapHost, sta
   await flush(buffer.take(), true);
   const values = logic.layout?.();
   for (let partition = 0; values && partition < state.spec.reducers; partition++) {
-    await host.shuffle(partition, encodeGroups({ keys: Column.from([]), offsets: Int32Array.of(0), values }));
+    await host.shuffle(partition, encodeRuns({ keys: Column.from([]), offsets: null, values }));
   }
   return buffer.records;
 }

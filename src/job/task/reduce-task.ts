@@ -1,9 +1,9 @@
 import { FRAMEWORK } from '../counters';
-import type { Groups, TaskLogic } from '../logic';
-import { byKey, groupsBytes, type Runs, regroup } from '../shuffle/groups';
+import type { Groups, Runs, TaskLogic } from '../logic';
+import { byKey, regroup, runsBytes } from '../shuffle/groups';
 import { SortedRuns } from '../shuffle/sorted-runs';
 import type { JobSpec, TaskHost, TaskResult } from '../spec';
-import { decodeGroups } from '../wire';
+import { decodeRuns } from '../wire';
 import { applyToGroups, combineRuns, hasCombiner, keyedRuns } from './apply-to-groups';
 import { runTask, writeOutput } from './run-task';
 import { TaskState } from './task-state';
@@ -30,10 +30,10 @@ async function sortInput(
     state.spills++;
   };
   for await (const segment of segments) {
-    const groups = decodeGroups(segment);
-    if (groups.keys.length > 0) buffer.push(groups);
-    else logic.expectLayout?.(groups.values);
-    bytes += groupsBytes(groups);
+    const runs = decodeRuns(segment);
+    if (runs.keys.length > 0) buffer.push(runs);
+    else logic.expectLayout?.(runs.values);
+    bytes += runsBytes(runs);
     state.count(FRAMEWORK, 'Reduce shuffle bytes', segment.length);
     state.advance(segment.length);
     if (bytes > state.budget.sortBuffer) await spill();
