@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
+// Version 2, since the later ones are ES modules, and their loader adds a twentieth to a short command.
+import envPaths from 'env-paths';
 
 /** Where all state lives: `TSMR_HOME`, by default the platform's user data folder. It may not exist yet. */
 export function tsmrHome(): string {
   if (process.env.TSMR_HOME) return resolve(process.env.TSMR_HOME);
-  const envPaths: (name: string, options: { suffix: string }) => { data: string } = require('env-paths').default;
   return envPaths('tsmr', { suffix: '' }).data;
 }

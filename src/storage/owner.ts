@@ -16,16 +16,18 @@ export function thisOwner(): string {
   return self;
 }
 
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
 /** A process on another host or in another container cannot be asked, so it counts as alive. */
 export function hasEnded(owner: string): boolean {
   const cut = owner.lastIndexOf('_') + 1;
-  if (owner.slice(0, cut) !== thisOwner().replace(/\d+$/, '')) return false;
-  try {
-    process.kill(Number(owner.slice(cut)), 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
+  return owner.slice(0, cut) === thisOwner().replace(/\d+$/, '') && !isRunning(Number(owner.slice(cut)));
 }
 
 /** One listener serves any number of stores. It comes first, because LMDB closes its files in a listener of its own. */

@@ -27,9 +27,6 @@ const KERNEL_INFO = {
 /** Long enough for the cells that were sent together with a failed one to arrive. */
 const DRAIN_MS = 20;
 
-/** By then, a client that runs a whole notebook has sent its first cell. */
-const WARM_UP_AFTER_MS = 1500;
-
 // Jupyter counts positions in code points, and JavaScript in UTF-16 units.
 const toOffset = (code: string, position: number): number => [...code].slice(0, position).join('').length;
 const toPosition = (code: string, offset: number): number => [...code.slice(0, offset)].length;
@@ -45,10 +42,6 @@ export class Kernel {
   private readonly aborted = new WeakSet<Request>();
   private readonly awaited: Promise<void>[] = [];
   private count = 0;
-
-  constructor() {
-    setTimeout(() => this.session.warmUp(), WARM_UP_AFTER_MS);
-  }
 
   async receive(request: Request, channel: Channel): Promise<void> {
     if (channel === 'control') return this.handle(request);
@@ -85,6 +78,8 @@ export class Kernel {
     } = request.content as { code?: string; cursor_pos?: number; restart?: boolean };
     switch (request.type) {
       case 'kernel_info_request':
+        // The client now takes a while to finish connecting, and the user to type.
+        setImmediate(() => checker.warmUp());
         return KERNEL_INFO;
       case 'execute_request':
         return this.aborted.has(request) ? { status: 'aborted' } : this.execute(request, code);

@@ -1,20 +1,14 @@
 // Jupyter runs this file, with the path of a connection file.
+import { isRunning } from '../../storage/owner';
 import { onInterrupt } from './interrupts';
 import type { Kernel } from './kernel';
-import { listen } from './wire';
+import { bindSockets } from './wire';
 
 const PARENT_CHECK_MS = 1000;
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
-}
-
 async function main(connectionFile: string): Promise<void> {
-  // The thread starts while TypeScript loads.
+  // While TypeScript loads, the client connects and the thread starts.
+  const serve = await bindSockets(connectionFile);
   const interruptible = onInterrupt(() => kernel.interrupt());
   const kernel: Kernel = new (require('./kernel').Kernel)();
   await interruptible;
@@ -25,7 +19,7 @@ async function main(connectionFile: string): Promise<void> {
   process.on('SIGTERM', () => kernel.shutDown());
   process.on('uncaughtException', (error) => kernel.reportStray(error));
   process.on('unhandledRejection', (error) => kernel.reportStray(error));
-  await listen(connectionFile, (request, channel) => kernel.receive(request, channel));
+  await serve((request, channel) => kernel.receive(request, channel));
 }
 
 main(process.argv[2]).catch((error) => {

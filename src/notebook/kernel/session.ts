@@ -59,12 +59,6 @@ export class Session {
     }
   }
 
-  /** The first check is the slowest by far, so it is best done while the user is still typing. */
-  warmUp(): void {
-    if (this.cells.size === 0)
-      this.checker.check("const out = await mapreduce('', (_, log) => keyval(log.col(''), 1));");
-  }
-
   interrupt(): void {
     this.abandon?.();
     cancelAllJobs();

@@ -26,12 +26,17 @@ export interface Checked {
 }
 
 export class TypeChecker {
-  private readonly converter: Converter = tslab.createConverter();
+  private started: Converter | undefined;
   private declarations: string;
 
   constructor(apiNames: readonly string[]) {
     const names = new Set([...apiNames, ...exportedNames()]);
     this.declarations = `import { ${[...names].join(', ')} } from 'tsmr';${KERNEL_GLOBALS}`;
+  }
+
+  /** The first check reads all the declarations of Node and of tsmr, so it is best done ahead of the first cell. */
+  warmUp(): void {
+    if (!this.started) this.check("const out = await mapreduce('', (_, log) => keyval(log.col(''), 1));");
   }
 
   check(code: string): Checked {
@@ -55,5 +60,10 @@ export class TypeChecker {
 
   isComplete(code: string): IsCompleteResult {
     return tslab.isCompleteCode(code);
+  }
+
+  private get converter(): Converter {
+    this.started ??= tslab.createConverter();
+    return this.started;
   }
 }

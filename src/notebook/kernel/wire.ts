@@ -20,8 +20,10 @@ export interface Request {
 
 export type Channel = 'shell' | 'control';
 
-/** Binds the sockets that Jupyter's connection file names, and hands over each request with a valid signature. */
-export async function listen(file: string, receive: (request: Request, channel: Channel) => void): Promise<void> {
+type Receiver = (request: Request, channel: Channel) => void;
+
+/** Binds the sockets that Jupyter's connection file names. The result hands over each request with a valid signature. */
+export async function bindSockets(file: string): Promise<(receive: Receiver) => Promise<void>> {
   const connection = JSON.parse(readFileSync(file, 'utf8'));
   const session = randomUUID();
   const iopub = new Publisher(SOCKET_OPTIONS);
@@ -41,7 +43,7 @@ export async function listen(file: string, receive: (request: Request, channel: 
     void socket.send([...route, DELIMITER, sign(parts), ...parts]);
   }
 
-  async function serve(socket: Router, channel: Channel): Promise<void> {
+  async function serve(socket: Router, channel: Channel, receive: Receiver): Promise<void> {
     for await (const frames of socket) {
       const start = frames.findIndex((frame) => frame.toString() === DELIMITER);
       const [signature, ...parts] = frames.slice(start + 1, start + 6);
@@ -68,7 +70,9 @@ export async function listen(file: string, receive: (request: Request, channel: 
   for (const [name, socket] of Object.entries(sockets)) {
     await socket.bind(`${transport}://${ip}${transport === 'tcp' ? ':' : '-'}${connection[`${name}_port`]}`);
   }
-  await Promise.all([serve(shell, 'shell'), serve(control, 'control'), echo()]);
-  // Naming the socket here keeps it from being collected, and so closed.
-  stdin.close();
+  return async (receive) => {
+    await Promise.all([serve(shell, 'shell', receive), serve(control, 'control', receive), echo()]);
+    // Naming the socket here keeps it from being collected, and so closed.
+    stdin.close();
+  };
 }
