@@ -24,7 +24,13 @@ export function userDataFolder(): string {
 export function installKernel(dataFolder: string): string {
   const folder = resolve(dataFolder, 'kernels', KERNEL_NAME);
   const { display_name, language } = KERNEL_METADATA;
-  const argv = [process.execPath, join(__dirname, 'kernel/main.js'), '{connection_file}'];
+  // Node's checks would end the kernel once an interrupt has cut a callback short.
+  const argv = [
+    process.execPath,
+    '--no-force-async-hooks-checks',
+    join(__dirname, 'kernel/main.js'),
+    '{connection_file}',
+  ];
   try {
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, 'kernel.json'), `${JSON.stringify({ argv, display_name, language }, null, 2)}\n`);

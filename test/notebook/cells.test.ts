@@ -176,6 +176,9 @@ describe('an interrupt stops, and keeps the variables of,', () => {
     ['a loop of awaits', 'console.log("go"); while (true) await 0'],
     ['a loop that catches', 'console.log("go"); for (;;) try { await new Promise((r) => setTimeout(r, 5)) } catch {}'],
     ['a wait', 'process.on("SIGINT", () => {}); console.log("go"); await new Promise(() => {})'],
+    ['a loop in a timer', 'await new Promise(() => setTimeout(() => { console.log("go"); while (true) {} }))'],
+    ['a loop in a helper', 'await (async () => { await toDfs([1]); console.log("go"); while (true) {} })()'],
+    ['a loop in a for await', 'for await (const n of [1]) { console.log("go"); while (n) {} }'],
     ['an endless map', 'await mapreduce(Frame.from({ a: [1] }), () => { console.log("go"); while (true) {} })'],
   ])('%s', async (name, code) => {
     const { reply } = await run(`const kept = '${name}'; ${code}`, 'go');

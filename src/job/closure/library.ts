@@ -29,7 +29,7 @@ export function isStandardGlobal(name: string): boolean {
 
 export const isOwnFile = (path: string): boolean => path.startsWith(OWN_FOLDER);
 
-const isLibraryFile = (path: string): boolean => isOwnFile(path) || path.includes(`${sep}node_modules${sep}`);
+export const isLibraryFile = (path: string): boolean => isOwnFile(path) || path.includes(`${sep}node_modules${sep}`);
 
 /** Getters stay untouched unless they re-export, since others load code or warn. */
 function index(value: unknown, module: string | null, keys: string[], depth: number, reExports = false): void {

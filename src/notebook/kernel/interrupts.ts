@@ -3,7 +3,10 @@
 // The signal goes to the script that began last: a cell's if one is running, and otherwise that thread's.
 import { type EventEmitter, once } from 'node:events';
 import { Script } from 'node:vm';
-import { isMainThread, parentPort, Worker } from 'node:worker_threads';
+import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+
+/** How long the main thread has to hear an interrupt before it is taken to be in an endless loop. */
+const PATIENCE_MS = 250;
 
 const SLOT = 'tsmr.interruptible';
 const callSlot = new Script(`globalThis[Symbol.for('${SLOT}')]()`, { filename: __filename });
@@ -34,17 +37,25 @@ export async function onInterrupt(listener: () => void): Promise<void> {
     emitter.off('newListener', watcher as () => void);
     emitter.on('newListener', (event, added) => event === 'SIGINT' || watcher(event, added));
   }
-  const sentry = new Worker(__filename);
+  const unheard = new Int32Array(new SharedArrayBuffer(4));
+  const sentry = new Worker(__filename, { workerData: unheard });
   await once(sentry, 'message');
-  sentry.on('message', listener);
+  sentry.on('message', () => {
+    Atomics.store(unheard, 0, 0);
+    listener();
+  });
 }
 
-function keepWatch(): never {
+/** Its first message says that it is ready, and each later one stands for an interrupt. */
+function keepWatch(unheard: Int32Array): never {
   const never = new Int32Array(new SharedArrayBuffer(4));
-  for (;;) {
+  for (let isInterrupt = false; ; isInterrupt = true) {
     try {
       interruptibly(() => {
+        Atomics.store(unheard, 0, Number(isInterrupt));
         parentPort?.postMessage(null);
+        Atomics.wait(never, 0, 0, PATIENCE_MS);
+        if (Atomics.load(unheard, 0)) new Worker(require.resolve('./loop-breaker'), { workerData: unheard });
         Atomics.wait(never, 0, 0);
       });
     } catch {
@@ -53,4 +64,4 @@ function keepWatch(): never {
   }
 }
 
-if (!isMainThread) interruptibly(keepWatch);
+if (!isMainThread) interruptibly(() => keepWatch(workerData));
