@@ -6,7 +6,7 @@ import { joinDateAndClock, toTimeColumn } from '#dist/src/formats/time/columns';
 import { parseWallTime } from '#dist/src/formats/time/parse';
 import { writeFile } from '../support/files';
 import { run } from '../support/jobs';
-import { readColumns, readText } from './support';
+import { readColumns, readPieces, readText } from './support';
 
 const table = (texts, name = 'when') => `${name};v\n${texts.map((text) => `${text};1\n`).join('')}`;
 const iso = (texts) => texts.map((text) => text && new Date(`${text}Z`).toISOString());
@@ -22,6 +22,49 @@ test('ISO 8601 times equal those of Date', () => {
   fc.assert(property, { seed: 4, numRuns: 2000 });
 });
 
+const twelveHours = (hour) => `${hour % 12 || 12}`;
+const SPELLINGS = {
+  ISO: [1, ([Y, M, D, h, m, s, f]) => `${Y}-${M}-${D}T${h}:${m}:${s}.${f}Z`],
+  'quoted, with nanoseconds': [1, ([Y, M, D, h, m, s, f]) => `"${Y}-${M}-${D} ${h}:${m}:${s}.${f}000000"`],
+  'trimmed fractions': [
+    1,
+    ([Y, M, D, h, m, s, f]) => `${Y}-${M}-${D} ${h}:${m}:${Number(`1${s}.${f}`).toString().slice(1)}`,
+  ],
+  'an offset': [1000, ([Y, M, D, h, m, s]) => `${Y}-${M}-${D}T${h}:${m}:${s}-05:30`, 19_800_000],
+  'day first': [60_000, ([Y, M, D, h, m]) => `${+D}.${+M}.${Y} ${+h}:${m}`],
+  'twelve hours': [
+    1000,
+    ([Y, M, D, h, m, s]) => `${+M}/${+D}/${Y} ${twelveHours(h)}:${m}:${s} ${h < 12 ? 'AM' : 'PM'}`,
+  ],
+  'dates alone': [86_400_000, ([Y, M, D]) => ` ${Y}/${M}/${D}`],
+};
+
+test.each(Object.entries(SPELLINGS))('a log of times equals Date: %s', async (name, [unit, spell, offset = 0]) => {
+  const steps = fc.array(fc.oneof(...[2e3, 4e6, 2e8].map((max) => fc.integer({ min: -max / 4, max }))), {
+    minLength: 300,
+  });
+  const property = fc.asyncProperty(steps, async (lengths) => {
+    let now = Date.UTC(2024, 1, 20);
+    const times = lengths.map((length) => {
+      now += length;
+      return now - (now % unit);
+    });
+    const path = writeFile('t.csv', table(times.map((time) => spell(new Date(time).toJSON().split(/\D/)))));
+    const timeFormat = name === 'day first' ? 'day-first' : 'month-first';
+    const { when } = await readPieces(path, { timeFormat }, 1e9);
+    expect(when).toEqual(times.map((time) => new Date(time + offset).toJSON()));
+  });
+  await fc.assert(property, { seed: 5, numRuns: 5 });
+});
+
+test.each(['29 10:00:00', '00 10:00:00', '15 24:00:01', '15 10:60:00', '15 10:00:61', '15 10:0::00', '15 10:00:001'])(
+  '2023-02-%s is no time, even among others of its shape',
+  async (text) => {
+    const usual = Array(300).fill('2023-02-15 10:00:00');
+    await expect(readText(table([...usual, `2023-02-${text}`, ...usual]))).rejects.toThrow(/line 302\b/);
+  },
+);
+
 test.each([
   '2023-02-29',
   '2024-13-01',
@@ -36,7 +79,6 @@ test.each([
   'Dec 10 07:07:38',
   '2024-01-15T',
 ])('%s is no time', (text) => {
-  parseWallTime('2024-01-15', 'none');
   expect(parseWallTime(text, 'dayFirst')).toBeNaN();
 });
 

@@ -2,21 +2,40 @@
 
 import { internText, makeRoomForTexts, UNKNOWN_CODE } from '../fields/intern';
 import { hadOffset, parseTime } from '../time/parse';
+import { forgetShape, offerShape, shapeHasOffset, timeByShape } from '../time/shape';
 import { bareField, entryOf } from './field';
 import { CODES, PENDING, VALUES } from './layout';
 import { rowCount } from './rows';
 
+/** Returns the first row from `from` on whose field is not of the shape. */
+function readByShape(field: u32, from: u32): u32 {
+  const count = rowCount;
+  const hasOffset = u32(shapeHasOffset);
+  let row = from;
+  for (; row < count; row++) {
+    const entry = inline.always(entryOf(row, field));
+    const value = inline.always(timeByShape(load<u32>(entry) + 1, load<u32>(entry, 4)));
+    store<f64>(8 * row, value, VALUES);
+    store<u32>(4 * row, hasOffset, CODES);
+    if (F64.isNaN(value)) break;
+  }
+  return row;
+}
+
 /** Fills `VALUES`, and sets each row's entry of `CODES` to whether its time named an offset. */
 export function readTimes(field: u32, order: i32): u32 {
+  forgetShape();
   let left: u32 = 0;
-  for (let row: u32 = 0; row < rowCount; row++) {
-    const bare = inline.always(bareField(inline.always(entryOf(row, field))));
+  for (let row: u32 = 0; row < rowCount; row = readByShape(field, row + 1)) {
+    const entry = entryOf(row, field);
+    const bare = bareField(entry);
     const start = bare as usize;
     const end = (bare >> 32) as usize;
-    const value = inline.always(parseTime(start, end, order));
-    store<f64>(VALUES + 8 * row, value);
-    store<u32>(CODES + 4 * row, u32(hadOffset));
-    if (F64.isNaN(value) && start < end) store<u32>(PENDING + 8 * left++, row);
+    const value = start < end ? parseTime(start, end, order) : NaN;
+    store<f64>(8 * row, value, VALUES);
+    store<u32>(4 * row, u32(hadOffset), CODES);
+    if (!F64.isNaN(value)) offerShape(load<u32>(entry) + 1, load<u32>(entry, 4));
+    else if (start < end) store<u32>(8 * left++, row, PENDING);
   }
   return left;
 }

@@ -1,7 +1,6 @@
 // Dates and times as loggers write them: three parts of a date, then perhaps a clock, AM or PM, and an offset.
 
-import { dayNumber, fullYear } from './calendar';
-import { plainClock } from './plain-clock';
+import { DAY_MS, dayNumber, daysIn, fullYear } from './calendar';
 
 /** How to read a date whose year does not come first in four digits. With 0, such a date is refused. */
 const DAY_FIRST = 1;
@@ -17,22 +16,37 @@ const SLASH = 47;
 const ZERO = 48;
 const COLON = 58;
 const UPPER_T = 84;
-const UPPER_Z = 90;
 const LOWER_Z = 122;
 const MONTH_NAMES = 'january february march april may june july august september october november december ';
 
-/** Whether the last time that was parsed named its offset from UTC. */
+/** Finer ones are below what a double holds of any date. */
+export const FRACTION_DIGITS: u32 = 8;
+export const FRACTION_UNITS_PER_MS: f64 = 1e5;
+
+export const DAY = 0;
+const HOUR = 1;
+const MINUTE = 2;
+const SECOND = 3;
+export const FRACTION = 4;
+/** For each of those parts of the last time, the addresses at which its digits start and end. */
+export const PLACES = memory.data(8 * (FRACTION + 1), 8);
+
+// Of the last time that was parsed.
 export let hadOffset = false;
+export let daysInMonth = 0;
+/** Without the fraction of a second. */
+export let wholeTime: f64 = 0;
 
 let cursor: usize = 0;
 let limit: usize = 0;
 /** Of the last number that was taken; 0 for the name of a month. */
 let digitCount: u32 = 0;
+let fraction = 0;
 
-// Neighbouring rows mostly share their date, so the last ten-byte date is remembered.
-let knownHead: u64 = 0;
-let knownTail: u32 = u32.MAX_VALUE;
-let knownDay: f64 = NaN;
+function place(part: u32, end: usize, digits: u32): void {
+  store<u32>(8 * part, end - digits, PLACES);
+  store<u32>(8 * part, end, PLACES + 4);
+}
 
 function peek(): u32 {
   return cursor < limit ? load<u8>(cursor) : 0;
@@ -88,24 +102,33 @@ function takeDatePart(): i32 {
   return value >= 0 ? value : takeMonthName();
 }
 
+function dateOf(year: i32, month: i32, day: i32, dayEnd: usize, dayDigits: u32): f64 {
+  place(DAY, dayEnd, dayDigits);
+  daysInMonth = daysIn(year, month);
+  return day < 1 || day > daysInMonth ? NaN : DAY_MS * dayNumber(year, month, day);
+}
+
 function takeDate(order: i32): f64 {
   const first = takeDatePart();
   const firstDigits = digitCount;
+  const firstEnd = cursor;
   const separator = peek();
   if (separator != MINUS && separator != SLASH && separator != POINT && separator != SPACE) return NaN;
   cursor++;
   const second = takeDatePart();
   const secondDigits = digitCount;
+  const secondEnd = cursor;
   if (separator == SPACE) take(COMMA);
   if (!take(separator) || secondDigits > 2) return NaN;
   const third = takeNumber(4);
-  if (firstDigits == 0) return secondDigits == 0 ? NaN : dayNumber(fullYear(third, digitCount), first, second);
+  const year = fullYear(third, digitCount);
+  if (firstDigits == 0) return secondDigits == 0 ? NaN : dateOf(year, first, second, secondEnd, secondDigits);
   if (separator == SPACE && secondDigits != 0) return NaN;
   if (firstDigits > 2 || order == YEAR_FIRST) {
-    return digitCount > 2 ? NaN : dayNumber(fullYear(first, firstDigits), second, third);
+    return digitCount > 2 ? NaN : dateOf(fullYear(first, firstDigits), second, third, cursor, digitCount);
   }
-  if (secondDigits == 0 || order == DAY_FIRST) return dayNumber(fullYear(third, digitCount), second, first);
-  return order == MONTH_FIRST ? dayNumber(fullYear(third, digitCount), first, second) : NaN;
+  if (secondDigits == 0 || order == DAY_FIRST) return dateOf(year, second, first, firstEnd, firstDigits);
+  return order == MONTH_FIRST ? dateOf(year, first, second, secondEnd, secondDigits) : NaN;
 }
 
 function takeSixtieths(): i32 {
@@ -113,23 +136,29 @@ function takeSixtieths(): i32 {
   return digitCount == 2 ? value : 99;
 }
 
-/** Milliseconds since midnight. */
+function takeFraction(): bool {
+  const start = cursor;
+  fraction = takeNumber(FRACTION_DIGITS);
+  for (let digits = digitCount; digits < FRACTION_DIGITS; digits++) fraction *= 10;
+  while (peek() - ZERO <= 9) cursor++;
+  place(FRACTION, cursor, (cursor - start) as u32);
+  return cursor > start;
+}
+
+/** Milliseconds since midnight, in whole seconds. */
 function takeClock(): f64 {
   let hour = inline.always(takeNumber(2));
+  place(HOUR, cursor, digitCount);
   const separator = inline.always(peek());
   if (hour < 0 || (separator != COLON && separator != POINT)) return NaN;
   cursor++;
   const minute = inline.always(takeSixtieths());
+  place(MINUTE, cursor, 2);
   let second = 0;
-  let nanoseconds = 0;
   if (inline.always(take(separator))) {
     second = inline.always(takeSixtieths());
-    if (cursor < limit && (take(POINT) || take(COMMA))) {
-      nanoseconds = takeNumber(9);
-      if (nanoseconds < 0) return NaN;
-      for (let digits = digitCount; digits < 9; digits++) nanoseconds *= 10;
-      while (peek() - ZERO <= 9) cursor++;
-    }
+    place(SECOND, cursor, 2);
+    if (cursor < limit && (take(POINT) || take(COMMA)) && !takeFraction()) return NaN;
   } else if (separator == POINT) {
     return NaN;
   }
@@ -139,12 +168,14 @@ function takeClock(): f64 {
     if (isAfternoon || takeWord('am')) {
       if (hour > 12) return NaN;
       hour = (hour % 12) + (isAfternoon ? 12 : 0);
+      // The digits of such an hour do not count up with it.
+      place(HOUR, 0, 0);
     }
   }
   const seconds = 3600 * hour + 60 * minute + second;
   // 24:00 ends a day, and second 60 is a leap second.
   if (minute > 59 || second > 60 || seconds > 86400) return NaN;
-  return 1000 * (seconds as f64) + (nanoseconds as f64) / 1e6;
+  return 1000 * (seconds as f64);
 }
 
 /** Milliseconds ahead of UTC. */
@@ -165,38 +196,19 @@ function takeOffset(): f64 {
 
 /** Milliseconds since 1970, reading a time with no offset as UTC. NaN if the text is no time. */
 export function parseTime(start: usize, end: usize, order: i32): f64 {
-  const head = load<u64>(start);
-  const tail = (load<u16>(start, 8) as u32) | (order << 16);
-  const isKnownDay = head == knownHead && tail == knownTail;
-  const between = load<u8>(start, 10);
-  if (isKnownDay && end - start >= 19 && (between == UPPER_T || between == SPACE)) {
-    hadOffset = load<u8>(end - 1) == UPPER_Z;
-    const clock = inline.always(plainClock(start + 11, ((end - start) as u32) - 11 - u32(hadOffset)));
-    if (clock >= 0) return 86400000 * knownDay + (clock as f64);
-  }
+  cursor = start;
   limit = end;
   hadOffset = false;
-  let day = knownDay;
-  cursor = start + 10;
-  if (cursor > end || !isKnownDay) {
-    cursor = start;
-    day = takeDate(order);
-    if (F64.isNaN(day)) return NaN;
-    if (cursor == start + 10) {
-      knownHead = head;
-      knownTail = tail;
-      knownDay = day;
-    }
-  }
-  let time = 86400000 * day;
-  if (cursor == end) return time;
+  fraction = 0;
+  for (let part = HOUR; part <= FRACTION; part++) place(part, 0, 0);
+  wholeTime = takeDate(order);
+  if (cursor == end || F64.isNaN(wholeTime)) return wholeTime;
   // Web servers put a colon after 10/Oct/2000. In syslog's `Dec 10 07:07:38`, what comes before it is no year.
   const isWebDate = cursor == start + 11 && digitCount == 4;
   if (!take(UPPER_T) && !take(SPACE) && !take(COMMA) && !(isWebDate && take(COLON))) return NaN;
   while (inline.always(peek()) == SPACE) cursor++;
-  time += inline.always(takeClock());
-  if (cursor == end) return time;
-  hadOffset = true;
-  time -= takeOffset();
-  return cursor == end ? time : NaN;
+  wholeTime += inline.always(takeClock());
+  hadOffset = cursor < end;
+  if (hadOffset) wholeTime -= takeOffset();
+  return cursor == end ? wholeTime + (fraction as f64) / FRACTION_UNITS_PER_MS : NaN;
 }
