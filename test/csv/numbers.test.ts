@@ -57,6 +57,15 @@ test.each(['1.2.3', '1-2', '--1', '1e', '1e+', '12a', '1 2', '1:', '1/', '"1', '
   },
 );
 
+test.each(['1.5', '1.2345678901'])('any five of -0.7 read as Number() does, among numbers like %s', async (usual) => {
+  const longer = (texts) => texts.flatMap((text) => [...'-0.7'].map((character) => text + character));
+  const texts = [1, 2, 3, 4].reduce((all) => [...'-0.7', ...longer(all)], [...'-0.7']);
+  const path = writeFile('n.csv', `k;v\n${texts.map((text) => `1;${usual}\n1;${usual}\n2;${text}\n`).join('')}`);
+  const { k, v } = await readPieces(path, { types: 'number', onBadRow: 'skip' }, 1e9);
+  const expected = texts.flatMap((text) => (/^(-+|\.)$/.test(text) ? null : Number.isNaN(+text) ? [] : +text));
+  expect(v.filter((_, row) => k[row] === 2)).toEqual(expected);
+});
+
 test('numbers as people and spreadsheets spell them', async () => {
   expect((await readColumns('v / +1 / .5 / 2. / −3 / 1E3 / inf / -Infinity')).v).toEqual([
     1,

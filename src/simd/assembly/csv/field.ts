@@ -22,9 +22,13 @@ export function bareField(entry: usize): u64 {
   return (start as u64) | ((end as u64) << 32);
 }
 
-/** Adds a row and the next, if there is one, to the `left` that are pending. Returns how many are pending now. */
-export function leavePair(left: u32, row: u32, rowCount: u32): u32 {
+/**
+ * Adds to the `left` rows that are pending those of a row and the next, if there is one, whose half of `faults` is
+ * not zero. Returns how many are pending now.
+ */
+export function leaveFaulty(left: u32, row: u32, rowCount: u32, faults: v128): u32 {
   store<u32>(8 * left, row, PENDING);
-  store<u32>(8 * left, row + 1, PENDING + 8);
-  return left + 1 + u32(row + 1 < rowCount);
+  const next = left + u32(i64x2.extract_lane(faults, 0) != 0);
+  store<u32>(8 * next, row + 1, PENDING);
+  return next + (u32(i64x2.extract_lane(faults, 1) != 0) & u32(row + 1 < rowCount));
 }

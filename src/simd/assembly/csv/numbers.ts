@@ -3,8 +3,8 @@
 
 import { takeApart, valueOfParts } from '../fields/number';
 import { bareField, entryOf } from './field';
-import { DIGITS, PENDING, SPACE, VALUES } from './layout';
-import { convertLong, gatherLong, gatherLongEnclosed } from './long-numbers';
+import { DIGITS, PENDING, ROWS, SPACE, VALUES } from './layout';
+import { readLongNumbers } from './long-numbers';
 import { quote } from './masks';
 import { rowCount } from './rows';
 import { readShortNumbers } from './short-numbers';
@@ -60,13 +60,13 @@ export function readNumbers(field: u32, mark: u32): u32 {
     overLong += u32(length - u32(load<u8>(bare as usize) == MINUS) > 17);
   }
   if (filled == 0 || overLong * 3 > filled) return parseEach(field, mark, rowCount, false);
+  // The loops take two rows at a time.
+  store<u32>(4 * rowCount, load<u32>(0, ROWS), ROWS);
   let left: u32;
   if (overShort == 0 && (padded == 0 || max(quoted, spaced) == filled)) {
     left = readShortNumbers(field, rowCount, mark, padded == 0 ? 0 : quoted > 0 ? quote : SPACE, u32(quoted > 0));
   } else {
-    if (padded == 0) gatherLong(field, rowCount, mark);
-    else gatherLongEnclosed(field, rowCount, mark);
-    left = convertLong(rowCount);
+    left = readLongNumbers(field, rowCount, mark, padded > 0);
   }
   return parseEach(field, mark, left, true);
 }
