@@ -5,10 +5,10 @@ import { CR, INPUT, isBlank, LF, NO_QUOTE, SPACE, TAB } from './layout';
 
 /** Small enough that a byte can count the line ends of its lane. */
 export const STRIP_BYTES: u32 = 62 * 64;
-/** Separators and line ends. */
-export const STOPS = memory.data(STRIP_BYTES / 8, 64);
-const QUOTES = memory.data(STRIP_BYTES / 8, 64);
-const PARITIES = memory.data(STRIP_BYTES / 8, 64);
+/** Separators and line ends. Like the quotes, they come after the last mask of the strip before. */
+const STOPS: usize = memory.data(64 + STRIP_BYTES / 8, 64) + 64;
+const QUOTES = memory.data(64 + STRIP_BYTES / 8, 64) + 64;
+const UNQUOTED_STOPS = memory.data(STRIP_BYTES / 8, 64);
 /** The bytes to compare with. As constants, V8 would build these vectors anew in every round of a loop. */
 const WANTED = memory.data(64, 64);
 
@@ -16,12 +16,12 @@ const WANTED = memory.data(64, 64);
 export let separator = 0;
 export let quote = NO_QUOTE;
 
-// What the byte before the strip was: inside quotes (all bits set), a stop, a real quote, a blank or a line end.
+// What the byte before the strip was: inside quotes (all bits set), and a blank or a line end.
 let wasInside: u64 = 0;
-let wasStop: u64 = 0;
-let wasQuote: u64 = 0;
 let wasGap: u64 = 0;
 let stripHasQuote = false;
+/** The LF and CR bytes so far, inside quotes or not. */
+export let breakCount: u32 = 0;
 
 export function setDialect(separatorByte: i32, quoteByte: i32): void {
   separator = separatorByte;
@@ -33,8 +33,11 @@ export function setDialect(separatorByte: i32, quoteByte: i32): void {
 }
 
 export function startMasks(): void {
-  wasInside = wasQuote = 0;
-  wasStop = wasGap = 1;
+  breakCount = 0;
+  wasInside = 0;
+  wasGap = 1;
+  store<i64>(STOPS - 8, -1);
+  store<i64>(QUOTES - 8, 0);
 }
 
 function either(bytes: v128, first: v128, second: v128): v128 {
@@ -109,63 +112,54 @@ function startsField(at: usize): bool {
 }
 
 /** A quote opens only at the start of a field, or as the second of a pair: the one in `5" pipe` is plain text. */
-function dropStrayQuotes(strip: usize, mask: u32): void {
-  let real: u64 = 0;
-  let inside = wasInside != 0;
-  for (let rest = load<u64>(mask, QUOTES); rest != 0; rest &= rest - 1) {
-    const bit = rest & (0 - rest);
-    if (inside || (((real << 1) | wasQuote) & bit) != 0 || startsField(strip + 8 * mask + (ctz(rest) as usize))) {
-      real |= bit;
-      inside = !inside;
+function dropStrayQuotes(strip: usize, blocks: u32, startsInside: bool): void {
+  let inside = startsInside;
+  for (let mask: u32 = 0; mask < blocks * 8; mask += 8) {
+    const afterQuote = load<u64>(mask, QUOTES - 8) >> 63;
+    let real: u64 = 0;
+    for (let rest = load<u64>(mask, QUOTES); rest != 0; rest &= rest - 1) {
+      const bit = rest & (0 - rest);
+      if (inside || (((real << 1) | afterQuote) & bit) != 0 || startsField(strip + 8 * mask + (ctz(rest) as usize))) {
+        real |= bit;
+        inside = !inside;
+      }
     }
-  }
-  store<u64>(mask, real, QUOTES);
-  store<u64>(mask, i64x2.extract_lane(runningParity(i64x2.splat(real)), 0), PARITIES);
-}
-
-/** Clears the stops inside quotes, up to the first block after `checked` that may have a stray quote. Returns it. */
-function clearQuotedStops(from: u32, end: u32, checked: u32): u32 {
-  let inside = wasInside;
-  let afterStop = wasStop;
-  let afterQuote = wasQuote;
-  let mask = from;
-  for (; mask < end; mask += 8) {
-    const quotes = load<u64>(mask, QUOTES);
-    const stops = load<u64>(mask, STOPS);
-    const quoted = load<u64>(mask, PARITIES) ^ inside;
-    if ((quotes & quoted & ~(((stops | quotes) << 1) | afterStop | afterQuote)) != 0) {
-      if (mask >= checked) break;
-    }
-    store<u64>(mask, stops & ~quoted, STOPS);
-    inside = ((quoted as i64) >> 63) as u64;
-    afterStop = stops >> 63;
-    afterQuote = quotes >> 63;
-  }
-  wasInside = inside;
-  wasStop = afterStop;
-  wasQuote = afterQuote;
-  return mask;
-}
-
-function applyQuotes(strip: usize, blocks: u32): void {
-  const end = blocks * 8;
-  for (let mask: u32 = 0; mask < end; mask += 16) {
-    v128.store(mask, inline.always(runningParity(v128.load(mask, QUOTES))), PARITIES);
-  }
-  for (let mask = clearQuotedStops(0, end, 0); mask < end; mask = clearQuotedStops(mask, end, mask + 8)) {
-    dropStrayQuotes(strip, mask);
+    store<u64>(mask, real, QUOTES);
   }
 }
 
-/** Fills `STOPS` with those outside quotes. Returns the number of LF and CR bytes, inside quotes or not. */
-export function findStops(strip: usize, blocks: u32): u32 {
-  const breaks = classify(strip, blocks);
+/** Fills `UNQUOTED_STOPS` as if every quote were real. Returns whether one opens where it may be stray. */
+function clearQuotedStops(blocks: u32, insideBefore: u64): bool {
+  let inside = i64x2.splat(insideBefore);
+  let doubtful = i64x2.splat(0);
+  for (let mask: u32 = 0; mask < blocks * 8; mask += 16) {
+    const quotes = v128.load(mask, QUOTES);
+    const stops = v128.load(mask, STOPS);
+    const parity = inline.always(runningParity(quotes));
+    const isOdd = i32x4.shr_s(parity, 31);
+    const flipped = v128.xor(parity, i64x2.shuffle(i64x2.splat(0), i32x4.shuffle(isOdd, isOdd, 1, 1, 1, 1), 0, 2));
+    const quoted = v128.xor(flipped, inside);
+    v128.store(mask, v128.andnot(stops, quoted), UNQUOTED_STOPS);
+    const earlier = v128.or(v128.load(mask, QUOTES - 8), v128.load(mask, STOPS - 8));
+    const mayOpen = v128.or(i64x2.shl(v128.or(quotes, stops), 1), i64x2.shr_u(earlier, 63));
+    doubtful = v128.or(doubtful, v128.andnot(v128.and(quotes, quoted), mayOpen));
+    inside = v128.xor(inside, i32x4.shr_s(i32x4.shuffle(flipped, flipped, 3, 3, 3, 3), 31));
+  }
+  wasInside = i64x2.extract_lane(inside, 0);
+  return v128.any_true(doubtful);
+}
+
+/** Returns the address of the masks of the separators and line ends that are outside quotes. */
+export function findStops(strip: usize, blocks: u32): usize {
+  breakCount += classify(strip, blocks);
   if (separator == SPACE) joinBlanks(strip, blocks);
-  if (stripHasQuote || wasInside != 0) {
-    applyQuotes(strip, blocks);
-  } else {
-    wasStop = load<u64>(8 * (blocks - 1), STOPS) >> 63;
-    wasQuote = 0;
+  const insideBefore = wasInside;
+  const hasQuotes = stripHasQuote || insideBefore != 0;
+  if (hasQuotes && clearQuotedStops(blocks, insideBefore)) {
+    dropStrayQuotes(strip, blocks, insideBefore != 0);
+    clearQuotedStops(blocks, insideBefore);
   }
-  return breaks;
+  store<u64>(STOPS - 8, load<u64>(8 * blocks, STOPS - 8));
+  store<u64>(QUOTES - 8, load<u64>(8 * blocks, QUOTES - 8));
+  return hasQuotes ? UNQUOTED_STOPS : STOPS;
 }

@@ -9,6 +9,9 @@ const BYTE_ORDER_MARK = 0xbfbbef;
 const MOST_HEADINGS = 8;
 const HEADINGS = memory.data(8 * MOST_HEADINGS, 8);
 
+/** Set for the bytes that a comment, a byte-order mark or a heading starts with. */
+const STARTS_HEADING = memory.data(256);
+
 let headingCount = 0;
 let paddedEnd: usize = 0;
 export let rowCount: u32 = 0;
@@ -19,10 +22,14 @@ function fingerprint(start: usize, length: u32): u64 {
 
 export function forgetHeadings(): void {
   headingCount = 0;
+  memory.fill(STARTS_HEADING, 0, 256);
+  store<u8>(STARTS_HEADING + HASH, 1);
+  store<u8>(STARTS_HEADING + (BYTE_ORDER_MARK & 255), 1);
 }
 
 /** Rows that look like the first `length` bytes of the input will be doubted: they may be a repeated header. */
 export function addHeading(length: u32): void {
+  store<u8>(load<u8>(INPUT), 1, STARTS_HEADING);
   if (headingCount < MOST_HEADINGS) store<u64>(HEADINGS + 8 * headingCount++, fingerprint(INPUT, length));
 }
 
@@ -78,6 +85,10 @@ export function collectRows(lineCount: u32, width: u32): u32 {
     const due = before + 4 * width;
     store<u32>(4 * count, before, ROWS);
     before = last;
+    if (((last ^ due) | load<u8>(load<u8>(start), STARTS_HEADING) | ((length - width) >> 31)) == 0) {
+      count++;
+      continue;
+    }
     if (length == 0) {
       // In a file of one column, an empty line is how a missing value looks.
       count += u32(width == 1 && (start == (INPUT as u32) || load<u16>(start - 1) != (CR | (LF << 8))));

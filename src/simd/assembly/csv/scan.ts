@@ -1,39 +1,45 @@
 // Lists the separators and line ends that are outside quotes.
 
 import { CR, ENDS, INPUT, LF, LINES, MOST_FIELDS } from './layout';
-import { findStops, STOPS, STRIP_BYTES, startMasks } from './masks';
+import { breakCount, findStops, STRIP_BYTES, startMasks } from './masks';
 
 const DISPLACED = memory.data(64);
 
 /** Also set when the lines were too many to list. */
 export let sawQuotedLineEnd = false;
 
-/** Stores the positions of the lowest three bits, and returns the others. */
-function writeThree(entry: usize, block: usize, mask: u64): u64 {
-  const second = mask & (mask - 1);
-  const third = second & (second - 1);
+/** Stores the positions of the lowest five bits, and returns the others. */
+function writeFive(entry: usize, block: usize, mask: u64): u64 {
   store<u32>(entry, block + (ctz(mask) as usize), 4);
-  store<u32>(entry, block + (ctz(second) as usize), 8);
-  store<u32>(entry, block + (ctz(third) as usize), 12);
-  return third & (third - 1);
+  let rest = mask & (mask - 1);
+  store<u32>(entry, block + (ctz(rest) as usize), 8);
+  rest &= rest - 1;
+  store<u32>(entry, block + (ctz(rest) as usize), 12);
+  rest &= rest - 1;
+  store<u32>(entry, block + (ctz(rest) as usize), 16);
+  rest &= rest - 1;
+  store<u32>(entry, block + (ctz(rest) as usize), 20);
+  return rest & (rest - 1);
 }
 
 /**
- * Appends the strip's stops after `lastEntry`, and returns the new last. For each block it writes as many as are
- * `usual`, there or not, which costs less than a branch that is hard to predict.
+ * Appends the stops in `masks` after `lastEntry`, and returns the new last. For each block it writes `fives` times
+ * five, there or not, which costs less than a branch that is hard to predict.
  */
-function listStops(strip: usize, blocks: u32, lastEntry: usize, usual: u32): usize {
+function listStops(masks: usize, strip: usize, blocks: u32, lastEntry: usize, fives: u32): usize {
   let entry = lastEntry;
-  for (let mask: u32 = 0, block = strip; mask < blocks * 8; mask += 8, block += 64) {
-    const stops = load<u64>(mask, STOPS);
-    const count = popcnt(stops) as u32;
-    let rest = inline.always(writeThree(entry + 12, block, inline.always(writeThree(entry, block, stops))));
-    for (let written: u32 = 6; written < max(count, usual); written += 6) {
-      const next = entry + 4 * written;
-      rest = inline.always(writeThree(next + 12, block, inline.always(writeThree(next, block, rest))));
-    }
-    entry += 4 * count;
-  }
+  let block = strip;
+  let mask = masks;
+  do {
+    const stops = load<u64>(mask);
+    let rest = inline.always(writeFive(entry, block, stops));
+    if (fives > 1) rest = inline.always(writeFive(entry + 20, block, rest));
+    if (fives > 2) rest = inline.always(writeFive(entry + 40, block, rest));
+    for (let next = entry + 20 * fives; rest != 0; next += 20) rest = inline.always(writeFive(next, block, rest));
+    entry += 4 * (popcnt(stops) as u32);
+    block += 64;
+    mask += 8;
+  } while (mask < masks + 8 * blocks);
   return entry;
 }
 
@@ -44,9 +50,10 @@ function isLineEnd(entry: usize): bool {
 
 /** With `mayGuess`, first looks for each line's end as many fields on as the last line had, and so may miss some. */
 function listLines(lastEntry: usize, mostLines: u32, mayGuess: bool): u32 {
-  let count: u32 = 0;
+  const full: u32 = 4 * mostLines;
+  let listed: u32 = 0;
   let stride: usize = 4;
-  for (let before = ENDS; before < lastEntry && count < mostLines; ) {
+  for (let before = ENDS; listed < full; ) {
     let entry = before + stride;
     if (entry > lastEntry || !inline.always(isLineEnd(entry))) {
       entry = before + 4;
@@ -54,14 +61,16 @@ function listLines(lastEntry: usize, mostLines: u32, mayGuess: bool): u32 {
       if (entry > lastEntry) break;
       if (mayGuess) stride = entry - before;
     }
-    store<u32>(4 * ++count, entry, LINES);
-    if (load<u16>(load<u32>(entry)) == (CR | (LF << 8)) && entry < lastEntry) {
-      entry += 4;
-      store<u32>(4 * ++count, entry, LINES);
-    }
+    listed += 4;
+    store<u32>(listed, entry, LINES);
     before = entry;
+    if (load<u16>(load<u32>(entry)) != (CR | (LF << 8))) continue;
+    if (entry == lastEntry) break;
+    before += 4;
+    listed += 4;
+    store<u32>(listed, before, LINES);
   }
-  return count;
+  return listed / 4;
 }
 
 /** Indexes `length` bytes of input, and returns the number of whole lines. CRLF ends a line and an empty one. */
@@ -73,19 +82,20 @@ export function scan(length: u32, mostLines: u32): u32 {
   store<u32>(LINES, ENDS);
   startMasks();
   let entry = ENDS;
-  let breaks: u32 = 0;
   let usual: u32 = 0;
   for (let strip = INPUT; strip < end && entry < ENDS + 4 * MOST_FIELDS; strip += STRIP_BYTES) {
     const blocks = (min<u32>((end - strip) as u32, STRIP_BYTES) + 63) / 64;
-    breaks += findStops(strip, blocks);
+    const masks = findStops(strip, blocks);
     const before = entry;
-    entry = listStops(strip, blocks, entry, usual);
+    if (usual <= 5) entry = inline.always(listStops(masks, strip, blocks, entry, 1));
+    else if (usual <= 10) entry = inline.always(listStops(masks, strip, blocks, entry, 2));
+    else entry = inline.always(listStops(masks, strip, blocks, entry, 3));
     usual = ((entry - before) as u32) / (4 * blocks) + 2;
   }
   memory.copy(end, DISPLACED, 64);
   // The guesses were right if they found a line for every LF and CR.
   let lineCount = listLines(entry, mostLines, true);
-  if (lineCount != breaks) lineCount = listLines(entry, mostLines, false);
-  sawQuotedLineEnd = lineCount != breaks;
+  if (lineCount != breakCount) lineCount = listLines(entry, mostLines, false);
+  sawQuotedLineEnd = lineCount != breakCount;
   return min(lineCount, mostLines);
 }
