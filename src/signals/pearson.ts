@@ -26,6 +26,15 @@ function scaledToOne(x: Float64Array): Float64Array {
   return x.map((value) => value / scale);
 }
 
+/** r from the centred sums of products and of squares; `NaN` if either signal is flat. */
+export function coefficient(xy: number, xx: number, yy: number): number {
+  if (!(xx > 0 && yy > 0)) return NaN;
+  // One root of the product keeps a perfect line at exactly 1, but may leave the range of a double.
+  const product = xx * yy;
+  const scale = product > SAFE_LOW && product < SAFE_HIGH ? Math.sqrt(product) : Math.sqrt(xx) * Math.sqrt(yy);
+  return Math.max(-1, Math.min(1, xy / scale));
+}
+
 /** Pearson's r of two equally long arrays by the corrected two-pass formula; `NaN` if either is flat or has a gap. */
 export function pearson(x: Float64Array, y: Float64Array, rescaled: boolean = false): number {
   const n = x.length;
@@ -48,13 +57,7 @@ export function pearson(x: Float64Array, y: Float64Array, rescaled: boolean = fa
   }
   const safe = Math.min(xx, yy) > SAFE_LOW && Math.max(xx, yy) < SAFE_HIGH;
   if (!safe) return rescaled || isFlat(x) || isFlat(y) ? NaN : pearson(scaledToOne(x), scaledToOne(y), true);
-  xx -= (sumX * sumX) / n;
-  yy -= (sumY * sumY) / n;
-  xy -= (sumX * sumY) / n;
-  // One root of the product keeps a perfect line at exactly 1.
-  const product = xx * yy;
-  const scale = product > SAFE_LOW && product < SAFE_HIGH ? Math.sqrt(product) : Math.sqrt(xx) * Math.sqrt(yy);
-  return Math.max(-1, Math.min(1, xy / scale));
+  return coefficient(xy - (sumX * sumY) / n, xx - (sumX * sumX) / n, yy - (sumY * sumY) / n);
 }
 
 /** Whether all the readings are equal. Gaps do not count. */

@@ -10,7 +10,7 @@ import { type Roles, withRoles } from '../roles/roles';
 import { withoutSentinels } from '../sentinels/sentinels';
 import type { Codes } from '../sentinels/watch';
 import type { GatheredRequest } from './gathered';
-import { FIELD, HIT_LENGTH } from './hits';
+import { FIELD, fieldOf } from './hits';
 import type { CorrelationOptions } from './options';
 import type { GroupOutcome, Outcome } from './outcome';
 import { streamed } from './streamed';
@@ -74,12 +74,10 @@ function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOption
 
 /** Which pairs were found, whatever their strength. */
 function decisionsIn({ groups }: Outcome): string {
-  const pairs = groups.flatMap(({ group, hits }) =>
-    Array.from({ length: hits.length / HIT_LENGTH }, (_, index) => {
-      const hit = hits.subarray(index * HIT_LENGTH);
-      return `${keyIdentity(group)} ${hit[FIELD.a]} ${hit[FIELD.b]} ${Math.sign(hit[FIELD.r])} ${hit[FIELD.lag]}`;
-    }),
-  );
+  const pairs = groups.flatMap(({ group, hits }) => {
+    const [a, b, r, lag] = [FIELD.a, FIELD.b, FIELD.r, FIELD.lag].map((field) => fieldOf(hits, field));
+    return Array.from(a, (_, hit) => `${keyIdentity(group)} ${a[hit]} ${b[hit]} ${Math.sign(r[hit])} ${lag[hit]}`);
+  });
   return pairs.sort().join('\n');
 }
 

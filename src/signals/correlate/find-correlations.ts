@@ -24,9 +24,9 @@ export async function findCorrelations(input: Input, options: CorrelationOptions
   const { findingsOf } = require('./findings') as typeof import('./findings');
   const { checkOptions, CORRELATION_OPTIONS } = require('./options') as typeof import('./options');
   checkOptions('findCorrelations', options, CORRELATION_OPTIONS);
-  const { across, maxLag, threshold = DEFAULT_THRESHOLD } = options;
+  const { across, maxLag = 0, threshold = DEFAULT_THRESHOLD } = options;
   const { groups, signals, notes, evidence } = await analyse(input, options, threshold);
-  const findings = findingsOf(groups, { signals, hasLags: Boolean(maxLag), across }, notes);
+  const findings = findingsOf(groups, { signals, maxLag, across }, notes);
   return withOrigin(findings, { analysis: 'correlations', across, evidence });
 }
 

@@ -3,11 +3,11 @@ import { suggest } from '../../common/suggest';
 import { reportedSpan } from '../../frame/time-scale';
 import { countPresent } from '../gaps';
 import { isFlat, MIN_PAIRS } from '../pearson';
+import type { Question } from '../search/question';
 import { searchHere } from '../search/search-here';
 import type { Series } from '../series/series';
 import type { Tally } from './hits';
 import type { GroupOutcome } from './outcome';
-import type { Question } from './patch';
 
 export interface SeriesArgs {
   readonly question: Question;

@@ -9,14 +9,14 @@ function freeName(name: string, taken: readonly string[]): string {
   return taken.includes(name) ? freeName(`${name}.`, taken) : name;
 }
 
-function squareOf({ hits }: GroupOutcome, size: number): Column[] {
+function squareOf(outcome: GroupOutcome, size: number): Column[] {
   const columns = Array.from({ length: size }, () => new Float64Array(size).fill(NaN));
-  for (let at = 0; at < hits.length; at += HIT_LENGTH) {
-    const [a, b] = [hits[at + FIELD.a], hits[at + FIELD.b]];
-    columns[a][b] = hits[at + FIELD.r];
-    columns[b][a] = hits[at + FIELD.r];
-    columns[a][a] = 1;
-    columns[b][b] = 1;
+  for (const hits of outcome.hits) {
+    for (let at = 0; at < hits.length; at += HIT_LENGTH) {
+      const [a, b] = [hits[at + FIELD.a], hits[at + FIELD.b]];
+      columns[a][b] = columns[b][a] = hits[at + FIELD.r];
+      columns[a][a] = columns[b][b] = 1;
+    }
   }
   return columns.map(Column.ofNumbers);
 }

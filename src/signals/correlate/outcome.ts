@@ -1,5 +1,4 @@
 import type { Cell } from '../../frame/column';
-import { discard } from '../discard';
 import type { Watched } from '../sentinels/sentinels';
 import type { Tally } from './hits';
 
@@ -18,22 +17,4 @@ export interface Outcome extends Watched {
   /** In key order. */
   readonly groups: readonly GroupOutcome[];
   readonly notes: readonly string[];
-}
-
-/** With `'consume'`, large parts are freed as they are copied, so that the hits are never held twice. */
-export function joinTallies(tallies: readonly Tally[], parts: 'keep' | 'consume' = 'keep'): Tally {
-  if (tallies.length === 1) return tallies[0];
-  const hits = new Float64Array(tallies.reduce((total, tally) => total + tally.hits.length, 0));
-  const lastOn = new Map(parts === 'consume' ? tallies.map((tally) => [tally.hits.buffer, tally]) : []);
-  let at = 0;
-  let tests = 0;
-  let unmatched = 0;
-  for (const tally of tallies) {
-    hits.set(tally.hits, at);
-    at += tally.hits.length;
-    tests += tally.tests;
-    unmatched += tally.unmatched;
-    if (lastOn.get(tally.hits.buffer) === tally) discard([tally.hits]);
-  }
-  return { hits, tests, unmatched };
 }

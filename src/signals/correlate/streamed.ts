@@ -6,11 +6,12 @@ import type { PlannedInput } from '../../mapreduce/planned-input';
 import { collectJob } from '../../mapreduce/submit';
 import { discard } from '../discard';
 import { Accumulator, type GroupParts, savedGroup } from '../moments/accumulator';
-import { rowsIn } from '../moments/summary';
+import { rowsIn, type Summary } from '../moments/summary';
 import { type MomentsArgs, momentsProgram } from '../moments/task';
 import { type TaskMoments, unpack } from '../moments/task-moments';
 import { MIN_PAIRS } from '../pearson';
-import { addSignificance, type Hits, tallyOf } from './hits';
+import { type Profile, profileOf } from '../significance/profile';
+import { addHitsOf, addSignificance, HitList, type Hits } from './hits';
 import type { GroupOutcome, Outcome } from './outcome';
 
 /** One task's share of a group: the group with this index in it. */
@@ -48,6 +49,15 @@ function* groupsIn(tasks: readonly TaskMoments[]): Generator<{ key: Cell; parts:
   }
 }
 
+function judge(hits: Hits, summary: Summary): void {
+  const profiles: Profile[] = [];
+  function profile(signal: number): Profile {
+    profiles[signal] ??= profileOf(summary.sketch(signal));
+    return profiles[signal];
+  }
+  addSignificance(hits, profile, 'pearson');
+}
+
 function positionsOf(pending: readonly { parts: readonly Part[] }[]): (number[] | null)[] {
   const positions: number[][] = [];
   for (const { parts } of pending) {
@@ -82,19 +92,21 @@ export async function streamed(
 
   const signals = [...args.roles.signals.keys()];
   const isTimed = args.roles.time.length > 0;
+  const found = new HitList();
   const groups: GroupOutcome[] = [];
   const pending: { hits: Hits; parts: readonly Part[] }[] = [];
   for (const { key, parts } of groupsIn(pass.tasks)) {
     merge(parts, 'moments');
     const moments = accumulator.summary(merged);
-    const { hits, tests, unmatched } = tallyOf(moments, threshold);
+    const { tests, unmatched } = addHitsOf(moments, threshold, found);
+    const hits = found.take();
     const flat = signals.filter((signal) => moments.count(signal) >= MIN_PAIRS && moments.isFlat(signal));
-    groups.push({ hits, tests, unmatched, group: key, flat });
+    groups.push({ hits: [hits], tests, unmatched, group: key, flat });
     if (hits.length === 0) continue;
     merge(parts, 'sketch');
     const summary = accumulator.summary(merged);
     if (isTimed ? summary.hasTooFewTimes : parts.length > 1) pending.push({ hits, parts });
-    else addSignificance(hits, summary, 'pearson');
+    else judge(hits, summary);
   }
 
   // Without times, a task could not know where its rows stand in their group. The first pass has counted them.
@@ -108,7 +120,7 @@ export async function streamed(
         parts.map(({ task, index }) => ({ task: tasks.get(task.task) as TaskMoments, index })),
         'sketch',
       );
-      addSignificance(hits, accumulator.summary(merged), 'pearson');
+      judge(hits, accumulator.summary(merged));
     }
   }
   accumulator.release();

@@ -35,7 +35,7 @@ const STRIDE = INBOX_ROWS + 8;
 // Where a group's header, as 32-bit words, has the number and the address of its buckets.
 const BUCKET_COUNT = 4;
 const BUCKETS = 6;
-const MOST_BUCKETS = 128;
+export const MOST_BUCKETS = 128;
 const SPARE_BYTES = 2 ** 27;
 
 // Memory that is used again costs no page faults, and does not wait for the garbage collector.

@@ -1,10 +1,10 @@
-import { MIN_PAIRS } from '../pearson';
+import { coefficient, MIN_PAIRS } from '../pearson';
 import type { Sketch } from '../significance/profile';
 import type { Shape } from './accumulator';
 
 // The layout is that of `assembly/moments`. Fields are counted in doubles.
 export const HEADER_BYTES = 64;
-export const RECORD_BYTES = 64;
+const RECORD_BYTES = 64;
 const ANCHOR = 0;
 const OFFSET = 2;
 const SQUARES = 4;
@@ -53,15 +53,12 @@ export class Summary {
     for (let a = 0, record = signals; a < leads; a++) {
       for (let b = Math.max(a + 1, partnersFrom); b < signals; b++, record++) {
         const n = this.field(record, COUNT);
-        const squaresA = this.field(record, SQUARES);
-        const squaresB = this.field(record, SQUARES + 1);
-        // One root of the product keeps a perfect line at exactly 1, but may leave the range of a double.
-        const scale = Math.sqrt(squaresA * squaresB);
-        const r =
-          this.field(record, PRODUCT) /
-          (scale > 1e-150 && scale < 1e150 ? scale : Math.sqrt(squaresA) * Math.sqrt(squaresB));
-        const defined = n >= MIN_PAIRS && squaresA > 0 && squaresB > 0;
-        visit(a, b, defined ? Math.max(-1, Math.min(1, r)) : NaN, n);
+        const r = coefficient(
+          this.field(record, PRODUCT),
+          this.field(record, SQUARES),
+          this.field(record, SQUARES + 1),
+        );
+        visit(a, b, n >= MIN_PAIRS ? r : NaN, n);
       }
     }
   }

@@ -2,18 +2,23 @@ import { Column } from '../../frame/column';
 import { KeyVal } from '../../frame/keyval';
 import type { TaskContext, TaskLogic } from '../../job/logic';
 import type { JobOptions } from '../../mapreduce/job-options';
-import { checkFindingCount, HIT_LENGTH, NO_HITS, type Tally } from '../correlate/hits';
-import { joinTallies } from '../correlate/outcome';
-import { isPlainPearson, type Patch, pairCount, type Question, tallyPatch } from '../correlate/patch';
+import { checkFindingCount, HitList, hitCount, joinTallies, type Tally } from '../correlate/hits';
+import { meanOf } from '../pearson';
 import type { Track } from '../series/series';
+import { ProfileTable } from '../significance/profile-table';
+import { type Patch, PREPARATION, pairCount } from './patch';
+import { isPlainPearson, type Question } from './question';
 import { shareOut } from './share-out';
 import { withSharedMemory } from './shared-memory';
+import { type Searched, tallyPatch } from './tally-patch';
 
 interface ExactArgs {
   /** Rows as long as the track: its times, and then the signals of this round. */
   readonly table: Float64Array;
   readonly length: number;
   readonly rowOf: ReadonlyMap<number, number>;
+  readonly means: Float64Array;
+  readonly profiles: SharedArrayBuffer;
   readonly question: Question;
 }
 
@@ -23,19 +28,32 @@ const COUNTERS = 'findCorrelations';
 const SLOW_PAIR = 40;
 
 /** Takes patches, and emits the numbers of their hits. */
-export function exactLogic({ table, length, rowOf, question }: ExactArgs, context: TaskContext): TaskLogic {
+export function exactLogic(args: ExactArgs, context: TaskContext): TaskLogic {
+  const { table, length, rowOf, means, profiles, question } = args;
   const row = (index = 0): Float64Array => table.subarray(index * length, (index + 1) * length);
+  const searched: Searched = {
+    time: row(0),
+    valuesOf: (signal) => row(rowOf.get(signal)),
+    meanOf: (signal) => means[signal],
+    profiles: new ProfileTable(profiles),
+    found: new HitList(),
+  };
   return {
-    map(chunk: KeyVal): KeyVal {
-      const { hits, tests, unmatched } = joinTallies(
-        chunk.values.map((patch: Patch) => tallyPatch(row(0), (signal) => row(rowOf.get(signal)), patch, question)),
-        'consume',
-      );
-      context.count(COUNTERS, 'Tests', tests);
-      context.count(COUNTERS, 'Unmatched pairs', unmatched);
-      return KeyVal.of(null, Column.ofNumbers(hits));
+    *map(chunk: KeyVal): Generator<KeyVal> {
+      for (const patch of chunk.values) {
+        const { hits, tests, unmatched } = tallyPatch(searched, patch, question);
+        context.count(COUNTERS, 'Tests', tests);
+        context.count(COUNTERS, 'Unmatched pairs', unmatched);
+        for (const part of hits) yield KeyVal.of(null, Column.ofNumbers(part));
+      }
     },
   };
+}
+
+/** In products of two doubles, for each sample. A tile computes about one pair in vain for each that is open. */
+function workOf(patch: Patch, question: Question): number {
+  const pairs = Math.min(pairCount(patch), 2 * (patch.open?.length ?? Infinity));
+  return PREPARATION * patch.signals.length + pairs * (isPlainPearson(question) ? 1 : SLOW_PAIR);
 }
 
 /** Runs of patches whose signals fit in the table. */
@@ -51,7 +69,7 @@ function roundsOf(patches: readonly Patch[], mostRows: number): { patches: Patch
       pairs = 0;
     }
     round.patches.push(patch);
-    pairs += pairCount(patch);
+    pairs += patch.open?.length ?? pairCount(patch);
     for (const signal of patch.signals) if (!round.rowOf.has(signal)) round.rowOf.set(signal, round.rowOf.size + 1);
   }
   return rounds;
@@ -67,21 +85,25 @@ export async function tallyPatches(
   const { length } = time;
   const rounds = roundsOf(patches, ROUND.bytes / (8 * length));
   const rows = 1 + rounds.reduce((most, { rowOf }) => Math.max(most, rowOf.size), 0);
-  const workOf = (patch: Patch): number =>
-    length * (12 * patch.signals.length + pairCount(patch) * (isPlainPearson(question) ? 1 : SLOW_PAIR));
+  const means = new Float64Array(values.length);
+  const profiles = new SharedArrayBuffer(ProfileTable.bytesFor(values.length));
   const tallies: Tally[] = [];
   await withSharedMemory(8 * length * rows, async (buffer) => {
     const table = new Float64Array(buffer, 0, length * rows);
     table.set(time);
     for (const { patches: own, rowOf } of rounds) {
-      for (const [signal, row] of rowOf) table.set(values[signal], row * length);
-      const program = { module: __filename, name: exactLogic.name, args: { table, length, rowOf, question } };
-      const { batches, summary } = await shareOut(own, workOf, program, options);
+      for (const [signal, row] of rowOf) {
+        table.set(values[signal], row * length);
+        means[signal] = meanOf(values[signal]);
+      }
+      const args: ExactArgs = { table, length, rowOf, means, profiles, question };
+      const program = { module: __filename, name: exactLogic.name, args };
+      const { batches, summary } = await shareOut(own, (patch) => length * workOf(patch, question), program, options);
       const counts = summary.counters[COUNTERS];
-      tallies.push({ hits: NO_HITS, tests: counts.Tests, unmatched: counts['Unmatched pairs'] });
-      for (const batch of batches) tallies.push({ hits: batch.values, tests: 0, unmatched: 0 });
-      checkFindingCount(tallies.reduce((total, { hits }) => total + hits.length / HIT_LENGTH, 0));
+      const hits = batches.map((batch) => batch.values);
+      tallies.push({ hits, tests: counts.Tests, unmatched: counts['Unmatched pairs'] });
+      checkFindingCount(hitCount(joinTallies(tallies).hits));
     }
   });
-  return joinTallies(tallies, 'consume');
+  return joinTallies(tallies);
 }

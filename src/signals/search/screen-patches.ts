@@ -1,5 +1,5 @@
-import { BLOCK, between, blocksOf, type Patch, within } from '../correlate/patch';
 import { type Encoded, encodeNow } from './encode';
+import { BLOCK, between, blocksOf, type Patch, PREPARATION, pairCount, within } from './patch';
 import { Screen } from './screen';
 
 export interface ScreenArgs {
@@ -9,34 +9,39 @@ export interface ScreenArgs {
 }
 
 const BLOCK_BYTES = 2 ** 26;
-/** Preparing a signal for exact products takes about as long as this many of them. */
-const PREPARATION = 12;
 
-/** Patches that cover the open pairs of two blocks: one around them all, or one for each lead if that is less work. */
-function patchesAround(open: Map<number, number[]>, isOneBlock: boolean): Patch[] {
-  if (open.size === 0) return [];
-  const leads = [...open.keys()];
-  const partners = new Set<number>();
-  let pairs = 0;
-  for (const own of open.values()) {
-    for (const partner of own) partners.add(partner);
-    pairs += own.length;
-  }
-  const together = leads.length * partners.size + PREPARATION * (leads.length + partners.size);
-  if (PREPARATION * (leads.length + pairs) < together) return Array.from(open, ([lead, own]) => between([lead], own));
-  return [isOneBlock ? within([...new Set([...leads, ...partners])]) : between(leads, [...partners])];
+/** The patch around the open pairs of two blocks, which are given as `a * BLOCK + b` by their places there. */
+function patchAround(open: Int32Array, leads: readonly number[], partners: readonly number[]): Patch {
+  // Places in both blocks, one after the other, and then in the patch.
+  const partnersAt = leads === partners ? 0 : BLOCK;
+  const places = new Int32Array(2 * BLOCK);
+  for (const pair of open) places[Math.floor(pair / BLOCK)] = places[partnersAt + (pair % BLOCK)] = 1;
+  const own = leads.filter((_, place) => places[place]);
+  const others = partners.filter((_, place) => places[BLOCK + place]);
+  const patch = leads === partners ? within(own) : between(own, others);
+  for (let place = 0, next = 0; place < places.length; place++) if (places[place]) places[place] = next++;
+  const count = patch.signals.length;
+  return {
+    ...patch,
+    open: open.map((pair) => places[Math.floor(pair / BLOCK)] * count + places[partnersAt + (pair % BLOCK)]),
+  };
+}
+
+/** Signals with gaps get every pair of their patch computed, so a patch for each lead may be less work. */
+function splitIfSparse(patch: Patch, gaps: Float64Array): Patch[] {
+  const { signals, leads, open = [] } = patch;
+  const isSparse = PREPARATION * (leads + open.length) < pairCount(patch) + PREPARATION * signals.length;
+  if (!isSparse || signals.every((signal) => gaps[signal] === 0)) return [patch];
+  const partners = signals.map((): number[] => []);
+  for (const pair of open) partners[Math.floor(pair / signals.length)].push(signals[pair % signals.length]);
+  return partners.flatMap((own, lead) => (own.length > 0 ? [between([signals[lead]], own)] : []));
 }
 
 export function patchesOf({ encoded, blocks, threshold }: ScreenArgs, blockPairs: readonly number[][]): Patch[] {
   const screen = new Screen(encoded, threshold, blocks[0].length);
   return blockPairs.flatMap(([own, other]) => {
-    const open = new Map<number, number[]>();
-    screen.forEachOpen(blocks[own], blocks[other], (a, b) => {
-      const lead = blocks[own][a];
-      if (!open.has(lead)) open.set(lead, []);
-      open.get(lead)?.push(blocks[other][b]);
-    });
-    return patchesAround(open, own === other);
+    const open = screen.openPairs(blocks[own], blocks[other]);
+    return open.length === 0 ? [] : splitIfSparse(patchAround(open, blocks[own], blocks[other]), encoded.gaps);
   });
 }
 

@@ -1,7 +1,7 @@
 import { instantiate, type KernelMemory, reserve } from '../../simd/loader';
-import { BLOCK } from '../correlate/patch';
 import { MIN_PAIRS } from '../pearson';
 import { type Encoded, UNIT } from './encode';
+import { BLOCK } from './patch';
 
 interface Kernels {
   readonly memory: KernelMemory;
@@ -111,8 +111,8 @@ export class Screen {
     }
   }
 
-  /** Calls `visit` with the positions in the blocks of each open pair. Pass one array twice for the pairs within it. */
-  forEachOpen(leads: readonly number[], partners: readonly number[], visit: (a: number, b: number) => void): void {
+  /** The open pairs, as `a * BLOCK + b` by places in the blocks. Pass one array twice for the pairs within it. */
+  openPairs(leads: readonly number[], partners: readonly number[]): Int32Array {
     const own = this.blocks[0];
     const others = leads === partners ? own : this.blocks[1];
     this.load(own, leads);
@@ -127,16 +127,17 @@ export class Screen {
     if (this.depth < this.stops.length && unsettled * PAIRS_A_TILE_LEFT > leads.length * partners.length) {
       this.depth = this.stops.length;
       for (const block of this.blocks) block.signals = [];
-      this.forEachOpen(leads, partners, visit);
-      return;
+      return this.openPairs(leads, partners);
     }
     const open = new Uint8Array(this.kernels.memory.buffer, this.openAt);
+    const pairs: number[] = [];
     for (let a = 0; a < leads.length; a++) {
       for (let b = leads === partners ? a + 1 : 0; b < partners.length; b++) {
         const four = open[(a * BLOCK + b) >> 2];
         if (four === 0) b |= 3;
-        else if (four & (1 << (b & 3))) visit(a, b);
+        else if (four & (1 << (b & 3))) pairs.push(a * BLOCK + b);
       }
     }
+    return Int32Array.from(pairs);
   }
 }

@@ -1,18 +1,11 @@
-import type { Tally } from '../correlate/hits';
-import { joinTallies } from '../correlate/outcome';
-import {
-  allPatches,
-  BLOCK,
-  isPlainPearson,
-  type Patch,
-  pairCount,
-  type Question,
-  simplified,
-  tallyPatch,
-} from '../correlate/patch';
-import { pearson } from '../pearson';
+import { HitList, joinTallies, type Tally } from '../correlate/hits';
+import { meanOf, pearson } from '../pearson';
 import type { Track } from '../series/series';
+import { ProfileTable } from '../significance/profile-table';
+import { allPatches, BLOCK, type Patch, pairCount } from './patch';
+import { isPlainPearson, type Question, simplified } from './question';
 import { screenedHere } from './screen-patches';
+import { type Searched, tallyPatch } from './tally-patch';
 
 /** With fewer signals or a lower threshold, ruling pairs out takes longer than computing them. */
 const SCREENING_FROM = { signals: 64, threshold: 0.1 };
@@ -43,10 +36,18 @@ export function withRuledOut(tally: Tally, patches: readonly Patch[], { length }
 /** `searchPairs` on this thread, for a reducer. */
 export function searchHere(given: Track, signals: readonly number[], asked: Question): Tally {
   const [track, question] = simplified(given, asked);
+  const { time, values } = track;
+  const searched: Searched = {
+    time,
+    valuesOf: (signal) => values[signal],
+    meanOf: (signal) => meanOf(values[signal]),
+    profiles: new ProfileTable(new ArrayBuffer(ProfileTable.bytesFor(values.length))),
+    found: new HitList(),
+  };
   const tallyOf = (patches: readonly Patch[]): Tally =>
-    joinTallies(patches.map((patch) => tallyPatch(track.time, (signal) => track.values[signal], patch, question)));
+    joinTallies(patches.map((patch) => tallyPatch(searched, patch, question)));
   if (signals.length <= BLOCK || !screeningPays(track, signals, question))
-    return tallyOf(allPatches(signals, question));
+    return tallyOf(allPatches(signals, question.hasReference));
   const patches = screenedHere(track.values, signals, question.threshold);
   return withRuledOut(tallyOf(patches), patches, signals);
 }

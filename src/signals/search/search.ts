@@ -1,8 +1,9 @@
 import type { JobOptions } from '../../mapreduce/job-options';
 import type { Tally } from '../correlate/hits';
-import { allPatches, isPlainPearson, type Question, simplified } from '../correlate/patch';
 import type { Track } from '../series/series';
 import { tallyPatches } from './exact-job';
+import { allPatches } from './patch';
+import { isPlainPearson, type Question, simplified } from './question';
 import { screenedPatches } from './screen-job';
 import { screeningPays, withRuledOut } from './search-here';
 
@@ -19,10 +20,10 @@ export async function searchPairs(
   const [track, question] = simplified(given, asked);
   if (!isPlainPearson(question)) {
     const block = Math.max(SLOW_BLOCK, Math.ceil(signals.length / 32));
-    return tallyPatches(track, allPatches(signals, question, block), question, options);
+    return tallyPatches(track, allPatches(signals, question.hasReference, block), question, options);
   }
   if (!screeningPays(track, signals, question))
-    return tallyPatches(track, allPatches(signals, question), question, options);
+    return tallyPatches(track, allPatches(signals, question.hasReference), question, options);
   const patches = await screenedPatches(track.values, signals, question.threshold, options);
   return withRuledOut(await tallyPatches(track, patches, question, options), patches, signals);
 }

@@ -21,7 +21,6 @@ export interface Profile {
   readonly rest: number;
   /** The autocorrelation of that share, from one reading to the next. */
   readonly restMemory: number;
-  readonly buckets: number;
   readonly filled: number;
   readonly count: number;
 }
@@ -67,7 +66,7 @@ export function profileOf({ deviations, filled, count, squares }: Sketch): Profi
   const height = rest > 0 ? Math.min(count, (edge * (count - filled)) / rest) : 1;
   const restMemory = Math.max(0, (height - 1) / (height + 1));
   const background = withoutLines(power, Math.ceil((FEWEST_CYCLES * size) / buckets));
-  return { power, background, rest, restMemory, buckets, filled, count };
+  return { power, background, rest, restMemory, filled, count };
 }
 
 /** In four sums, which do not wait for each other. */
