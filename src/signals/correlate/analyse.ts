@@ -25,6 +25,8 @@ export interface Analysis {
 
 /** A task's state has about this size for each device that it sees, however many rows that has. */
 const STATE_BYTES = { pair: 64, signal: 1600, large: 2 ** 21 };
+/** A worker holds its state with the rows that wait for it, and then a copy to hand over. */
+const STATES_AT_PEAK = 2.5;
 /** Past `usual`, searching whole series is faster. It takes memory, though, so a large input streams up to `most`. */
 const STREAMED_SIGNALS = { usual: 128, most: 2500 };
 const LARGE_INPUT_BYTES = 2 ** 30;
@@ -47,11 +49,15 @@ function suitsStreaming({ files, signals }: Roles, input: PlannedInput, hasRefer
   return files !== 'signals' && signals.length <= STREAMED_SIGNALS[isLarge || hasReference ? 'most' : 'usual'];
 }
 
-/** Where each task hands over a large state, there is just one task a worker. */
+/**
+ * Where each task hands over a large state, there is just one task a worker. An input that is not much larger than
+ * that state is better handed over as rows, which small tasks do.
+ */
 async function tasksFor(input: PlannedInput, roles: Roles, shape: Shape, options: JobOptions): Promise<PlannedInput> {
   const { workers, splitSize } = await settingsOf(options);
   const bytes = roles.interleaved * shape.signals * (STATE_BYTES.signal + (STATE_BYTES.pair * shape.leads) / 2);
-  return bytes > STATE_BYTES.large && splitSize === undefined ? input.inTasks(workers) : input;
+  const isLarge = bytes > STATE_BYTES.large && input.cost > STATES_AT_PEAK * workers * bytes;
+  return isLarge && splitSize === undefined ? input.inTasks(workers) : input;
 }
 
 function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOptions): void {

@@ -5,8 +5,8 @@ import type { JobOptions } from '../../mapreduce/job-options';
 import type { PlannedInput } from '../../mapreduce/planned-input';
 import { collectJob } from '../../mapreduce/submit';
 import { discard } from '../discard';
-import { Accumulator, type GroupParts, savedGroup } from '../moments/accumulator';
-import { rowsIn, type Summary } from '../moments/summary';
+import { Accumulator, type Axis, hasState } from '../moments/accumulator';
+import type { Summary } from '../moments/summary';
 import { type MomentsArgs, momentsProgram } from '../moments/task';
 import { type TaskMoments, unpack } from '../moments/task-moments';
 import { MIN_PAIRS } from '../pearson';
@@ -25,10 +25,6 @@ interface Pass {
   readonly notes: readonly string[];
 }
 
-function savedPart({ task, index }: Part): GroupParts {
-  return savedGroup(task.saved, task.bounds, index);
-}
-
 /** `null` when a task ran out of room. */
 async function readMoments(input: PlannedInput, args: MomentsArgs, options: JobOptions): Promise<Pass | null> {
   const program = momentsProgram(args);
@@ -39,12 +35,19 @@ async function readMoments(input: PlannedInput, args: MomentsArgs, options: JobO
 
 /** In key order, each with its parts in input order. */
 function* groupsIn(tasks: readonly TaskMoments[]): Generator<{ key: Cell; parts: Part[] }> {
-  const all = tasks.flatMap((task) => task.keys.map((_, index) => ({ task, index })));
-  const keys = Column.from(tasks.flatMap((task) => task.keys));
+  const keys = Column.from(([] as Cell[]).concat(...tasks.map((task) => task.keys)));
   const { ids, firstRows } = groupRows(keys);
   const { rows, offsets } = arrangeByGroup(ids, firstRows.length);
+  const taskOf = new Int32Array(keys.length);
+  const starts = [0];
+  for (const [number, task] of tasks.entries()) {
+    starts.push(starts[number] + task.keys.length);
+    taskOf.fill(number, starts[number], starts[number + 1]);
+  }
   for (const group of sortOrder(keys.take(firstRows))) {
-    const parts = Array.from(rows.subarray(offsets[group], offsets[group + 1]), (row) => all[row]);
+    const parts: Part[] = [];
+    for (let at = offsets[group]; at < offsets[group + 1]; at++)
+      parts.push({ task: tasks[taskOf[rows[at]]], index: rows[at] - starts[taskOf[rows[at]]] });
     yield { key: keys.get(firstRows[group]), parts };
   }
 }
@@ -58,14 +61,14 @@ function judge(hits: Hits, summary: Summary): void {
   addSignificance(hits, profile, 'pearson');
 }
 
-function positionsOf(pending: readonly { parts: readonly Part[] }[]): (number[] | null)[] {
+function positionsOf(pending: readonly { parts: readonly Part[] }[], accumulator: Accumulator): (number[] | null)[] {
   const positions: number[][] = [];
   for (const { parts } of pending) {
     let position = 0;
-    for (const part of parts) {
-      positions[part.task.task] ??= [];
-      positions[part.task.task][part.index] = position;
-      position += rowsIn(savedPart(part)[0]);
+    for (const { task, index } of parts) {
+      positions[task.task] ??= [];
+      positions[task.task][index] = position;
+      position += accumulator.rowsOf(task, index);
     }
   }
   return positions;
@@ -83,47 +86,47 @@ export async function streamed(
 ): Promise<Outcome | null> {
   const pass = await readMoments(input, args, options);
   if (!pass) return null;
-  const accumulator = new Accumulator(args.shape, 'rows');
-  const merged = accumulator.newGroup();
-  function merge(parts: readonly Part[], half: 'moments' | 'sketch'): void {
-    if (half === 'moments') accumulator.clear(merged);
-    for (const part of parts) accumulator.merge(merged, savedPart(part), half);
+  const accumulator = new Accumulator(args.shape, 'none');
+  const whole = accumulator.newGroup();
+  function merged(parts: readonly Part[], axis: Axis): Summary {
+    accumulator.restart(whole, axis);
+    for (const { task, index } of parts) accumulator.merge(whole, task, index);
+    return accumulator.summary(whole);
+  }
+
+  const isTimed = args.roles.time.length > 0;
+  /** `null` when it has to be along the rows, and a task has made its part without knowing where they stand. */
+  function sketched(parts: readonly Part[]): Summary | null {
+    const alongTime = isTimed ? merged(parts, 'time') : null;
+    if (alongTime && !alongTime.hasTooFewTimes) return alongTime;
+    const isMisplaced = parts.slice(isTimed ? 0 : 1).some(({ task, index }) => hasState(task, index));
+    return isMisplaced ? null : merged(parts, 'rows');
   }
 
   const signals = [...args.roles.signals.keys()];
-  const isTimed = args.roles.time.length > 0;
   const found = new HitList();
   const groups: GroupOutcome[] = [];
   const pending: { hits: Hits; parts: readonly Part[] }[] = [];
   for (const { key, parts } of groupsIn(pass.tasks)) {
-    merge(parts, 'moments');
-    const moments = accumulator.summary(merged);
+    const moments = merged(parts, 'none');
     const { tests, unmatched } = addHitsOf(moments, threshold, found);
-    const hits = found.take();
     const flat = signals.filter((signal) => moments.count(signal) >= MIN_PAIRS && moments.isFlat(signal));
-    groups.push({ hits: [hits], tests, unmatched, group: key, flat });
+    const hits = found.take();
+    groups.push({ hits: hits.length > 0 ? [hits] : [], tests, unmatched, group: key, flat });
     if (hits.length === 0) continue;
-    merge(parts, 'sketch');
-    const summary = accumulator.summary(merged);
-    if (isTimed ? summary.hasTooFewTimes : parts.length > 1) pending.push({ hits, parts });
-    else judge(hits, summary);
+    const summary = sketched(parts);
+    if (summary) judge(hits, summary);
+    else pending.push({ hits, parts });
   }
 
-  // Without times, a task could not know where its rows stand in their group. The first pass has counted them.
   if (pending.length > 0) {
-    const again = await readMoments(input, { ...args, positions: positionsOf(pending) }, options);
+    const again = await readMoments(input, { ...args, positions: positionsOf(pending, accumulator) }, options);
     if (!again) return null;
     const tasks = new Map(again.tasks.map((task) => [task.task, task]));
-    for (const { hits, parts } of pending) {
-      merge(parts, 'moments');
-      merge(
-        parts.map(({ task, index }) => ({ task: tasks.get(task.task) as TaskMoments, index })),
-        'sketch',
-      );
-      judge(hits, accumulator.summary(merged));
-    }
+    const redone = ({ task, index }: Part): Part => ({ task: tasks.get(task.task) as TaskMoments, index });
+    for (const { hits, parts } of pending) judge(hits, merged(parts.map(redone), 'rows'));
   }
   accumulator.release();
-  discard(pass.tasks.map(({ saved }) => saved));
+  discard(pass.tasks.map(({ doubles }) => doubles));
   return { groups, notes: pass.notes, extremes: pass.tasks.map(({ extremes }) => extremes) };
 }

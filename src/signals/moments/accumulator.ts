@@ -1,6 +1,6 @@
 import { orderOfNumbers } from '../../frame/sort-numbers';
 import { instantiate, type KernelMemory } from '../../simd/loader';
-import { HEADER_BYTES, Summary } from './summary';
+import { rowsIn, Summary } from './summary';
 
 /** Signal `a` is paired with `b` when `a < leads`, `b >= partnersFrom` and `a < b`. */
 export interface Shape {
@@ -9,41 +9,52 @@ export interface Shape {
   readonly partnersFrom: number;
 }
 
-/** What a group's rows are sketched along, to judge significance later. */
-export type Axis = 'time' | 'rows';
+const AXES = ['none', 'time', 'rows'] as const;
 
-export type GroupParts = [records: Float64Array, buckets: Float64Array];
+/** What a group's rows are sketched along, to judge significance later. */
+export type Axis = (typeof AXES)[number];
+
+/**
+ * Groups on their way from a task. Each has four `bounds` in `doubles`: the start and the length of its state, and
+ * those of its buckets. Fewer rows than a block take less room than their state, so they travel as they are: the
+ * state is then empty, and the rows stand in place of the buckets.
+ */
+export interface Saved {
+  readonly doubles: Float64Array;
+  readonly bounds: Int32Array;
+}
 
 interface Kernels {
   readonly memory: KernelMemory;
-  start(signals: number, leads: number, partnersFrom: number, timed: boolean, stride: number): number;
+  start(signals: number, leads: number, partnersFrom: number, stride: number): number;
+  setAxis(axis: number): void;
   newGroup(position: number): number;
+  stateOf(group: number): number;
   clearGroup(group: number): void;
   addInbox(rows: number): void;
   settle(group: number): void;
-  mergeRecords(group: number, other: number): void;
-  mergeSketch(group: number, other: number, buckets: number): void;
+  roomForRows(group: number, rows: number): number;
+  mergeState(group: number, other: number): void;
   allocate(bytes: number): number;
   bytesInUse(): number;
-  groupBytes(): number;
+  stateBytes(): number;
   bucketBytes(): number;
 }
 
 const INBOX_ROWS = 512;
 /** In doubles. The odd cache line keeps the columns out of each other's cache sets. */
 const STRIDE = INBOX_ROWS + 8;
-// Where a group's header, as 32-bit words, has the number and the address of its buckets.
-const BUCKET_COUNT = 4;
-const BUCKETS = 6;
+// Fields of `assembly/moments/layout`, in 32-bit words.
+const GROUP = { rowCount: 2, rows: 4, state: 5 };
+const STATE = { bucketCount: 4, buckets: 6 };
 export const MOST_BUCKETS = 128;
 const SPARE_BYTES = 2 ** 27;
 
 // Memory that is used again costs no page faults, and does not wait for the garbage collector.
 let spare: Kernels | undefined;
 
-export function savedGroup(saved: Float64Array, bounds: Int32Array, index: number): GroupParts {
-  const part = (at: number): Float64Array => saved.subarray(bounds[at], bounds[at] + bounds[at + 1]);
-  return [part(4 * index), part(4 * index + 2)];
+export function hasState({ bounds }: Saved, index: number): boolean {
+  return bounds[4 * index + 1] > 0;
 }
 
 /** Mergeable centred co-moments, over complete pairs, for any number of groups. A group is a number that stands for it. */
@@ -51,23 +62,30 @@ export class Accumulator {
   private readonly kernels: Kernels = spare ?? instantiate<Kernels>('moments');
   /** Where the columns of signals, of times and of groups start, in doubles. */
   private readonly inbox: { signals: number; times: number; owners: number };
+  /** In doubles: the signals in whole panels of four, and the time. */
+  private readonly rowLength: number;
   private waiting = 0;
-  private savedAt = 0;
-  private view: Float64Array = new Float64Array(0);
+  private mergedAt = 0;
+  private views = { doubles: new Float64Array(0), words: new Int32Array(0) };
 
   constructor(
     readonly shape: Shape,
-    axis: Axis,
+    private axis: Axis,
   ) {
     spare = undefined;
-    const signals = this.kernels.start(shape.signals, shape.leads, shape.partnersFrom, axis === 'time', 8 * STRIDE) / 8;
-    const times = signals + 4 * Math.ceil(shape.signals / 4) * STRIDE;
-    this.inbox = { signals, times, owners: times + STRIDE };
+    const signals = this.kernels.start(shape.signals, shape.leads, shape.partnersFrom, 8 * STRIDE) / 8;
+    this.kernels.setAxis(AXES.indexOf(axis));
+    this.rowLength = 4 * Math.ceil(shape.signals / 4) + 1;
+    this.inbox = { signals, times: signals + (this.rowLength - 1) * STRIDE, owners: signals + this.rowLength * STRIDE };
   }
 
-  private get doubles(): Float64Array {
-    if (this.view.length === 0) this.view = new Float64Array(this.kernels.memory.buffer);
-    return this.view;
+  /** Any call of a kernel may grow the memory, which empties its views. */
+  private get memory(): { doubles: Float64Array; words: Int32Array } {
+    if (this.views.doubles.length === 0) {
+      const { buffer } = this.kernels.memory;
+      this.views = { doubles: new Float64Array(buffer), words: new Int32Array(buffer) };
+    }
+    return this.views;
   }
 
   get bytesInUse(): number {
@@ -79,7 +97,10 @@ export class Accumulator {
     return this.kernels.newGroup(position);
   }
 
-  clear(group: number): void {
+  /** Empties the only group, to be filled again along this axis. */
+  restart(group: number, axis: Axis): void {
+    this.axis = axis;
+    this.kernels.setAxis(AXES.indexOf(axis));
     this.kernels.clearGroup(group);
   }
 
@@ -88,15 +109,16 @@ export class Accumulator {
     const rows = columns[0].length;
     for (let from = 0, to = 0; from < rows; from = to) {
       to = Math.min(rows, from + INBOX_ROWS - this.waiting);
-      const { doubles, inbox, waiting } = this;
+      const { inbox, waiting } = this;
+      const { doubles, words } = this.memory;
       for (let signal = 0; signal < columns.length; signal++) {
         const column = columns[signal];
         doubles.set(to - from === rows ? column : column.subarray(from, to), inbox.signals + signal * STRIDE + waiting);
       }
       if (times) doubles.set(times.subarray(from, to), inbox.times + waiting);
-      const owners = new Int32Array(doubles.buffer, 8 * inbox.owners + 4 * waiting, to - from);
-      if (typeof groups === 'number') owners.fill(groups);
-      else owners.set(groups.subarray(from, to));
+      const owners = 2 * inbox.owners + waiting;
+      if (typeof groups === 'number') words.fill(groups, owners, owners + to - from);
+      else words.set(groups.subarray(from, to), owners);
       this.waiting += to - from;
       if (this.waiting === INBOX_ROWS) this.emptyInbox();
     }
@@ -107,35 +129,45 @@ export class Accumulator {
     this.waiting = 0;
   }
 
-  private partsOf(group: number): GroupParts {
-    this.emptyInbox();
-    this.kernels.settle(group);
-    const { doubles, kernels } = this;
-    const header = new Int32Array(doubles.buffer, group, HEADER_BYTES / 4);
-    return [
-      doubles.subarray(group / 8, (group + kernels.groupBytes()) / 8),
-      doubles.subarray(header[BUCKETS] / 8, (header[BUCKETS] + header[BUCKET_COUNT] * kernels.bucketBytes()) / 8),
-    ];
+  private stateBounds(group: number): number[] {
+    const { kernels } = this;
+    kernels.settle(group);
+    const state = kernels.stateOf(group);
+    const { words } = this.memory;
+    const buckets = words[state / 4 + STATE.bucketCount] * kernels.bucketBytes();
+    return [state / 8, kernels.stateBytes() / 8, words[state / 4 + STATE.buckets] / 8, buckets / 8];
   }
 
   /** Valid until the accumulator is next changed. */
   summary(group: number): Summary {
-    return new Summary(this.shape, ...this.partsOf(group), this.kernels.bucketBytes());
+    this.emptyInbox();
+    const [state, stateLength, buckets, bucketsLength] = this.stateBounds(group);
+    const { doubles } = this.memory;
+    return new Summary(
+      this.shape,
+      doubles.subarray(state, state + stateLength),
+      doubles.subarray(buckets, buckets + bucketsLength),
+      this.kernels.bucketBytes(),
+    );
   }
 
-  /**
-   * Moves the groups together in place, which is the last use of this accumulator before `release`. `saved` has
-   * `room` free doubles at its end, and `bounds` is what `savedGroup` needs.
-   */
-  save(groups: readonly number[], room: number): { saved: Float64Array; bounds: Int32Array } {
+  /** Moves the groups together in place, with `room` free doubles after them. Only `release` may follow. */
+  save(groups: readonly number[], room: number): Saved {
+    this.emptyInbox();
     const bounds = new Int32Array(4 * groups.length);
-    for (const [index, group] of groups.entries()) {
-      const [records, buckets] = this.partsOf(group);
-      bounds.set([records.byteOffset / 8, records.length, buckets.byteOffset / 8, buckets.length], 4 * index);
+    for (let index = 0; index < groups.length; index++) {
+      const { words } = this.memory;
+      const at = groups[index] / 4;
+      if (words[at + GROUP.state] !== 0) {
+        bounds.set(this.stateBounds(groups[index]), 4 * index);
+      } else {
+        bounds[4 * index + 2] = words[at + GROUP.rows] / 8;
+        bounds[4 * index + 3] = words[at + GROUP.rowCount] * this.rowLength;
+      }
     }
     const starts = new Float64Array(2 * groups.length).map((_, part) => bounds[2 * part]);
     this.kernels.allocate(8 * room);
-    const { doubles } = this;
+    const { doubles } = this.memory;
     const start = this.inbox.signals;
     let end = start;
     for (const part of orderOfNumbers(starts)) {
@@ -143,21 +175,32 @@ export class Accumulator {
       bounds[2 * part] = end - start;
       end += bounds[2 * part + 1];
     }
-    return { saved: doubles.subarray(start, end + room), bounds };
+    return { doubles: doubles.subarray(start, end + room), bounds };
   }
 
-  /** Adds one half of a saved group. Sketches are wanted only for the groups whose moments show a finding. */
-  merge(group: number, [records, buckets]: GroupParts, half: 'moments' | 'sketch'): void {
+  /** The number of rows of a saved group. */
+  rowsOf(saved: Saved, index: number): number {
+    const { doubles, bounds } = saved;
+    return hasState(saved, index)
+      ? rowsIn(doubles.subarray(bounds[4 * index]))
+      : bounds[4 * index + 3] / this.rowLength;
+  }
+
+  /** Adds a saved group, whose rows come after those that `group` has. */
+  merge(group: number, saved: Saved, index: number): void {
     const { kernels } = this;
-    const bytes = kernels.groupBytes();
-    this.savedAt ||= kernels.allocate(bytes + MOST_BUCKETS * kernels.bucketBytes());
-    this.doubles.set(half === 'moments' ? records : records.subarray(0, HEADER_BYTES / 8), this.savedAt / 8);
-    if (half === 'moments') {
-      kernels.mergeRecords(group, this.savedAt);
-    } else {
-      this.doubles.set(buckets, (this.savedAt + bytes) / 8);
-      kernels.mergeSketch(group, this.savedAt, this.savedAt + bytes);
+    if (!hasState(saved, index)) {
+      this.copyIn(saved, 4 * index + 2, kernels.roomForRows(group, this.rowsOf(saved, index)));
+      return;
     }
+    this.mergedAt ||= kernels.allocate(kernels.stateBytes() + MOST_BUCKETS * kernels.bucketBytes());
+    this.copyIn(saved, 4 * index, this.mergedAt);
+    if (this.axis !== 'none') this.copyIn(saved, 4 * index + 2, this.mergedAt + kernels.stateBytes());
+    kernels.mergeState(group, this.mergedAt);
+  }
+
+  private copyIn({ doubles, bounds }: Saved, bound: number, address: number): void {
+    this.memory.doubles.set(doubles.subarray(bounds[bound], bounds[bound] + bounds[bound + 1]), address / 8);
   }
 
   /** Hands the memory to the next accumulator on this thread. This one must not be used afterwards. */

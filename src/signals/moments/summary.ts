@@ -3,7 +3,7 @@ import type { Sketch } from '../significance/profile';
 import type { Shape } from './accumulator';
 
 // The layout is that of `assembly/moments`. Fields are counted in doubles.
-export const HEADER_BYTES = 64;
+const HEADER_BYTES = 64;
 const RECORD_BYTES = 64;
 const ANCHOR = 0;
 const OFFSET = 2;
@@ -12,7 +12,7 @@ const COUNT = 6;
 const PRODUCT = 7;
 const FEWEST_TIMES = 32;
 
-/** The number of rows of a group, with any that it was said to have had before. */
+/** The number of rows that a state has seen. */
 export function rowsIn(records: Float64Array): number {
   return records[0];
 }

@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Cell } from '../../frame/column';
 import type { Extremes } from '../sentinels/watch';
-import type { Accumulator } from './accumulator';
+import type { Accumulator, Saved } from './accumulator';
 
 interface Trailer {
   readonly task: number;
@@ -9,11 +9,8 @@ interface Trailer {
   readonly extremes: Extremes;
 }
 
-/** What one task has seen. Group `i` has the key `keys[i]`, and is `savedGroup(saved, bounds, i)`. */
-export interface TaskMoments extends Trailer {
-  readonly saved: Float64Array;
-  readonly bounds: Int32Array;
-}
+/** What one task has seen. Group `i` has the key `keys[i]`. */
+export type TaskMoments = Trailer & Saved;
 
 /**
  * The moments are megabytes, and travel fastest as one column of numbers. After them come their bounds, the trailer
@@ -22,7 +19,7 @@ export interface TaskMoments extends Trailer {
 export function pack(accumulator: Accumulator, groups: readonly number[], trailer: Trailer | null): Float64Array {
   const bytes = serialize(trailer);
   const room = 2 * groups.length + Math.ceil(bytes.length / 8) + 1;
-  const { saved, bounds } = accumulator.save(groups, room);
+  const { doubles: saved, bounds } = accumulator.save(groups, room);
   const tail = new Uint8Array(saved.buffer, saved.byteOffset + 8 * (saved.length - room));
   tail.set(new Uint8Array(bounds.buffer));
   tail.set(bytes, bounds.byteLength);
@@ -36,5 +33,5 @@ export function unpack(saved: Float64Array): TaskMoments | null {
   const trailer: Trailer | null = deserialize(new Uint8Array(saved.buffer, start, bytes).slice());
   if (!trailer) return null;
   const words = 4 * trailer.keys.length;
-  return { ...trailer, saved, bounds: new Int32Array(saved.buffer, start - 4 * words, words) };
+  return { ...trailer, doubles: saved, bounds: new Int32Array(saved.buffer, start - 4 * words, words) };
 }

@@ -1,15 +1,20 @@
 // What the kernels of this module share: the shape of the job, the layout of a group, and the memory.
 // Signals are handled in panels of four, which is two vectors. The last panel is filled up with zeros.
 
-// A group is a header, then a record for each signal with itself, then a record for each pair.
+// A group collects rows, and gets a state once it has had a block of them.
 export const POSITION: i32 = 0;
+export const ROW_COUNT: i32 = 8;
+export const ROW_ROOM: i32 = 12;
+export const ROWS: i32 = 16;
+export const STATE: i32 = 20;
+export const GROUP_BYTES: i32 = 24;
+
+// A state is a header, then a record for each signal with itself, then a record for each pair.
+export const ROWS_SEEN: i32 = 0;
 export const BUCKET_WIDTH: i32 = 8;
 export const BUCKET_COUNT: i32 = 16;
 export const BUCKET_ROOM: i32 = 20;
 export const BUCKETS: i32 = 24;
-export const ROW_COUNT: i32 = 28;
-export const ROW_ROOM: i32 = 32;
-export const ROWS: i32 = 36;
 export const HEADER_BYTES: i32 = 64;
 export const RECORD_BYTES: i32 = 64;
 
@@ -18,7 +23,7 @@ export let panels: i32 = 0;
 /** Signal `a` is paired with `b` when `a < leads`, `b >= partnersFrom` and `a < b`. */
 export let leads: i32 = 0;
 export let partnersFrom: i32 = 0;
-export let pairs: i32 = 0;
+let pairs: i32 = 0;
 /** The rows that a group collects before they are added. More pairs make each addition dearer. */
 export let blockRows: i32 = 0;
 /** A row is its panels and then its time. */
@@ -61,6 +66,6 @@ export function bytesInUse(): i32 {
   return top;
 }
 
-export function groupBytes(): i32 {
+export function stateBytes(): i32 {
   return HEADER_BYTES + (signals + pairs) * RECORD_BYTES;
 }

@@ -14,10 +14,10 @@ export function bucketBytes(): i32 {
 }
 
 /** The bucket with this index, made if there is none. */
-export function bucketAt(group: i32, index: f64): i32 {
+export function bucketAt(state: i32, index: f64): i32 {
   const size = bucketBytes();
-  const count = load<i32>(group, BUCKET_COUNT);
-  let buckets = load<i32>(group, BUCKETS);
+  const count = load<i32>(state, BUCKET_COUNT);
+  let buckets = load<i32>(state, BUCKETS);
   let low = 0;
   let high = count;
   if (count > 0 && load<f64>(buckets + (count - 1) * size) <= index) low = count - 1;
@@ -27,19 +27,19 @@ export function bucketAt(group: i32, index: f64): i32 {
     else high = middle;
   }
   if (low < count && load<f64>(buckets + low * size) == index) return buckets + low * size;
-  if (count == load<i32>(group, BUCKET_ROOM)) {
+  if (count == load<i32>(state, BUCKET_ROOM)) {
     const room = count == 0 ? FIRST_ROOM : count == FIRST_ROOM ? 4 * FIRST_ROOM : MOST_BUCKETS + 1;
     const moved = allocate(room * size);
     memory.copy(moved, buckets, count * size);
     buckets = moved;
-    store<i32>(group, moved, BUCKETS);
-    store<i32>(group, room, BUCKET_ROOM);
+    store<i32>(state, moved, BUCKETS);
+    store<i32>(state, room, BUCKET_ROOM);
   }
   const bucket = buckets + low * size;
   if (low < count) memory.copy(bucket + size, bucket, (count - low) * size);
   for (let at = 8; at < size; at += 16) v128.store(bucket + at, i32x4.splat(0));
   store<f64>(bucket, index);
-  store<i32>(group, count + 1, BUCKET_COUNT);
+  store<i32>(state, count + 1, BUCKET_COUNT);
   return bucket;
 }
 
@@ -52,10 +52,10 @@ function addBucket(bucket: i32, other: i32): void {
 }
 
 /** `factor` is a power of two. */
-function widen(group: i32, factor: f64): void {
+function widen(state: i32, factor: f64): void {
   const size = bucketBytes();
-  const buckets = load<i32>(group, BUCKETS);
-  const end = buckets + load<i32>(group, BUCKET_COUNT) * size;
+  const buckets = load<i32>(state, BUCKETS);
+  const end = buckets + load<i32>(state, BUCKET_COUNT) * size;
   let kept = buckets;
   for (let bucket = buckets; bucket < end; bucket += size) {
     const index = floor(load<f64>(bucket) / factor);
@@ -67,14 +67,14 @@ function widen(group: i32, factor: f64): void {
       kept += size;
     }
   }
-  store<i32>(group, (kept - buckets) / size, BUCKET_COUNT);
-  store<f64>(group, load<f64>(group, BUCKET_WIDTH) * factor, BUCKET_WIDTH);
+  store<i32>(state, (kept - buckets) / size, BUCKET_COUNT);
+  store<f64>(state, load<f64>(state, BUCKET_WIDTH) * factor, BUCKET_WIDTH);
 }
 
-export function keepWithinBounds(group: i32): void {
+export function keepWithinBounds(state: i32): void {
   const size = bucketBytes();
-  while (load<i32>(group, BUCKET_COUNT) > MOST_BUCKETS) {
-    const buckets = load<i32>(group, BUCKETS);
+  while (load<i32>(state, BUCKET_COUNT) > MOST_BUCKETS) {
+    const buckets = load<i32>(state, BUCKETS);
     let nearest = Infinity;
     for (let bucket = buckets; nearest > 1 && bucket < buckets + MOST_BUCKETS * size; bucket += size) {
       nearest = min(nearest, load<f64>(bucket + size) - load<f64>(bucket));
@@ -82,17 +82,17 @@ export function keepWithinBounds(group: i32): void {
     // No two buckets can join before the factor exceeds their distance.
     let factor: f64 = 2;
     while (factor <= nearest) factor *= 2;
-    widen(group, factor);
+    widen(state, factor);
   }
 }
 
-/** Adds the sketch of another group, whose buckets are at `buckets`. */
-export function mergeSketch(group: i32, other: i32, buckets: i32): void {
+/** Adds the sketch of another state, whose buckets are at `buckets`. */
+export function mergeSketch(state: i32, other: i32, buckets: i32): void {
   const width = load<f64>(other, BUCKET_WIDTH);
-  if (width > load<f64>(group, BUCKET_WIDTH)) widen(group, width / load<f64>(group, BUCKET_WIDTH));
+  if (width > load<f64>(state, BUCKET_WIDTH)) widen(state, width / load<f64>(state, BUCKET_WIDTH));
   const end = buckets + load<i32>(other, BUCKET_COUNT) * bucketBytes();
   for (let bucket = buckets; bucket < end; bucket += bucketBytes()) {
-    addBucket(bucketAt(group, floor(load<f64>(bucket) * (width / load<f64>(group, BUCKET_WIDTH)))), bucket);
-    keepWithinBounds(group);
+    addBucket(bucketAt(state, floor(load<f64>(bucket) * (width / load<f64>(state, BUCKET_WIDTH)))), bucket);
+    keepWithinBounds(state);
   }
 }
