@@ -36,7 +36,7 @@ fillWidePowers(1);
 fillWidePowers(-1);
 fillExactPowers();
 
-function upperProduct(a: u64, b: u64): u64 {
+export function upperProduct(a: u64, b: u64): u64 {
   const middle = (a >> 32) * (b & 0xffffffff) + (((a & 0xffffffff) * (b & 0xffffffff)) >> 32);
   const other = (a & 0xffffffff) * (b >> 32) + (middle & 0xffffffff);
   return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
