@@ -1,10 +1,14 @@
 import type { Command } from 'commander';
-import { printable } from '../common/printable';
+import { printable, printableLines } from '../common/printable';
 import type { Frame } from '../frame/frame';
 import { type TextTableOptions, textTable } from '../frame/text-table';
 import { withFlagHints } from './flag-hints';
 
 // Results go to standard output. Everything else goes to standard error, so that a pipe carries results alone.
+
+/** A result may be longer than a string can be, so it is printed in parts of this many cells. */
+const CELLS_AT_ONCE = 2 ** 19;
+const ON_A_TERMINAL = { maxRows: 1000, maxColumns: 40 };
 
 export interface OutputFlags {
   readonly json?: boolean;
@@ -22,16 +26,47 @@ export function printLine(text = ''): void {
 /** Times become ISO 8601 text, and undefined numbers `null`. */
 export function printJson(value: unknown): void {
   // JSON escapes only some of the characters that a terminal obeys. The escapes of `printable` are JSON's too.
-  printLine(JSON.stringify(value, null, 2).split('\n').map(printable).join('\n'));
+  printLine(printableLines(JSON.stringify(value, null, 2)));
 }
 
 export function printNotes(notes: readonly string[]): void {
   for (const note of notes) process.stderr.write(`note: ${printable(withFlagHints(note))}\n`);
 }
 
-/** A frame's notes, and then all its rows: as a table, or with `json` as an array of objects. */
+function* partsOf(frame: Frame): Generator<Frame> {
+  const rows = Math.ceil(CELLS_AT_ONCE / (frame.columns.length + 1));
+  for (let start = 0; start === 0 || start < frame.numRows; start += rows) yield frame.slice(start, start + rows);
+}
+
+function printRowsAsJson(frame: Frame): void {
+  let before = '[\n  ';
+  for (const part of partsOf(frame)) {
+    const rows = part.toObjects().map((row) => JSON.stringify(row));
+    process.stdout.write(before + printableLines(rows.join(',\n  ')));
+    before = ',\n  ';
+  }
+  printLine('\n]');
+}
+
+function printTable(frame: Frame, { types }: TextTableOptions): void {
+  const { maxRows, maxColumns } = ON_A_TERMINAL;
+  if (process.stdout.isTTY && (frame.numRows > maxRows || frame.columns.length > maxColumns)) {
+    printLine(textTable(frame, { ...ON_A_TERMINAL, types }));
+    printNotes(['The middle of the table is left out. A file or a pipe gets all of it.']);
+    return;
+  }
+  let isFirst = true;
+  for (const part of partsOf(frame)) {
+    const table = textTable(part, { maxRows: Infinity, maxColumns: Infinity, types });
+    printLine(isFirst ? table : table.replace(/^.*?─\n/s, ''));
+    isFirst = false;
+  }
+}
+
+/** A frame's notes, and then its rows: as a table, or with `json` as an array of objects. */
 export function printFrame(frame: Frame, { json }: OutputFlags = {}, table: TextTableOptions = {}): void {
   printNotes(frame.notes);
-  if (json) printJson(frame.toObjects());
-  else printLine(textTable(frame, { maxRows: Infinity, maxColumns: Infinity, ...table }));
+  if (!json) printTable(frame, table);
+  else if (frame.numRows > 0) printRowsAsJson(frame);
+  else printJson([]);
 }
