@@ -3,7 +3,6 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { configure, cor, dfs, findCorrelations, fromDfs, generateLogs, keyval, mapreduce, simulated } from 'tsmr';
-import { NameNode } from '#dist/src/storage/simulated/name-node';
 import { cachePath } from '../../scripts/cache.mts';
 import { cachedInput } from '../harness/inputs.mts';
 import type { Case, Run, Workload } from '../harness/workload.mts';
@@ -107,11 +106,9 @@ function listingCase(count: number): Case<Stored> {
   const fillFolder = (folder: string): void => {
     for (const name of names) writeFileSync(join(folder, name), '');
   };
-  // One transaction for all, since a flush for each would take minutes on most disks.
-  const fillStore = (folder: string): void => {
-    const nameNode = new NameNode(folder);
-    const layout = { overwrite: false, replication: 3, blockSize: 2 ** 27 };
-    nameNode.store.write(() => names.map((name) => nameNode.commitFile(`hdfs:///many/${name}`, layout, [])));
+  const fillStore = (folder: string): Promise<unknown> => {
+    useStore(folder);
+    return Promise.all(names.map((name) => dfs.write(`/many/${name}`, '')));
   };
   const listStore = ({ store }: Stored): Run => {
     useStore(store);

@@ -22,6 +22,18 @@ describe('dfs', () => {
     expect((await readFrame('hdfs:///logs')).col('v').toArray()).toEqual([1, 2]);
   });
 
+  it('keeps the files that were written together with one that fails', async () => {
+    const names = ['/a', '/a', '/a/b', '/c'];
+    const outcomes = await Promise.allSettled(names.map((name) => dfs.write(name, '')));
+    expect(outcomes.map(({ reason }) => reason?.code)).toEqual([
+      undefined,
+      'ALREADY_EXISTS',
+      'BAD_ARGUMENT',
+      undefined,
+    ]);
+    expect(await paths(dfs.ls('/'))).toEqual(['/a', '/c']);
+  });
+
   it('makes a folder of the destination of a glob, and refuses two sources of one name', async () => {
     const local = writeFiles({ 'one/a.csv': '1', 'two/a.csv': '2' });
     expect(await dfs.put(join(local, 'one/*.csv'), '/in')).toEqual(['hdfs:///in/a.csv']);

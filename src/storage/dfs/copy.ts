@@ -13,7 +13,9 @@ export interface CopyOptions extends CreateOptions {
   readonly preserve?: boolean;
 }
 
-const COPIES_AT_ONCE = 3;
+/** Small files share their flushes. Large ones would only take turns on the disk. */
+const COPIES_AT_ONCE = { small: 32, large: 3 };
+const LARGE_BYTES = 2 ** 20;
 
 /** Where `source` goes inside `folder`. A name from a server must not lead anywhere else on the local disk. */
 export function pathInside(folder: string, source: FileStatus): string {
@@ -62,7 +64,7 @@ async function preserveAttributes(source: FileStatus | DfsStatus, target: string
   if ('owner' in source) await fileSystem.setOwner(target, { owner: source.owner, group: source.group });
 }
 
-/** Runs `copy` on a few files at once, so that one is written while another waits for the disk. Folders take turns. */
+/** Runs `copy` on several files at once, so that one is written while another waits for the disk. Folders take turns. */
 export async function overlapping(
   sources: readonly FileStatus[],
   copy: (source: FileStatus) => Promise<void>,
@@ -73,7 +75,9 @@ export async function overlapping(
     while (waiting.length > 0 && failures.length === 0)
       await copy(waiting.pop() as FileStatus).catch((error) => failures.push(error));
   };
-  await Promise.all(Array.from({ length: COPIES_AT_ONCE }, lane));
+  const bytes = waiting.reduce((total, { size }) => total + size, 0);
+  const length = COPIES_AT_ONCE[bytes < LARGE_BYTES * waiting.length ? 'small' : 'large'];
+  await Promise.all(Array.from({ length }, lane));
   if (failures.length > 0) throw failures[0];
   for (const source of sources) if (source.isFolder) await copy(source);
 }

@@ -1,4 +1,5 @@
 import { closeSync, fdatasync, fsyncSync, openSync, readSync, writeSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 export const flushFile: (descriptor: number) => Promise<void> = promisify(fdatasync);
@@ -12,6 +13,20 @@ export function flushFolder(folder: string): void {
   } finally {
     closeSync(descriptor);
   }
+}
+
+const pendingFlushes = new Map<string, Promise<void>>();
+
+/** Like `flushFolder`. All who ask in one turn share a flush, which starts after the last of them has asked. */
+export function flushFolderSoon(folder: string): Promise<void> {
+  const flushed =
+    pendingFlushes.get(folder) ??
+    nextTurn().then(() => {
+      pendingFlushes.delete(folder);
+      flushFolder(folder);
+    });
+  pendingFlushes.set(folder, flushed);
+  return flushed;
 }
 
 // One system call moves less than 2 GiB.

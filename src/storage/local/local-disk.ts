@@ -4,7 +4,7 @@ import { TsmrError } from '../../common/errors';
 import { alreadyExists, diskError, insideItself, notAFile, notAFolder, notFound, onDisk } from '../errors';
 import type { FileReader, FileStatus, FileSystem, FileWriter } from '../file-system';
 import { isWithin } from '../paths';
-import { flushFile, flushFolder, readFully, writeFully } from './disk';
+import { flushFile, flushFolderSoon, readFully, writeFully } from './disk';
 import { forgetStaged, isScratch, nearestFolderAbove, scratchFolder, stagedPath } from './temporary';
 
 function statOf(path: string): fs.Stats | undefined {
@@ -80,7 +80,7 @@ function replace(from: string, to: string): void {
   discard(aside);
 }
 
-function move(from: string, to: string, overwrite: boolean): void {
+async function move(from: string, to: string, overwrite: boolean): Promise<void> {
   const [source, target] = [statusOf(from), statusOf(to)];
   if (!source) throw notFound(from);
   if (target && !overwrite) throw alreadyExists(to);
@@ -90,7 +90,7 @@ function move(from: string, to: string, overwrite: boolean): void {
   if (target && (source.isFolder || target.isFolder)) replace(from, to);
   else fs.renameSync(from, to);
   forgetStaged(from);
-  if (!isScratch(to)) flushFolder(dirname(to));
+  if (!isScratch(to)) await flushFolderSoon(dirname(to));
 }
 
 function createFile(path: string, overwrite: boolean): FileWriter {
@@ -111,7 +111,7 @@ function createFile(path: string, overwrite: boolean): FileWriter {
       try {
         if (!isScratch(path)) await flushFile(descriptor);
         release();
-        move(unfinished, path, overwrite);
+        await move(unfinished, path, overwrite);
       } catch (error) {
         await this.abort();
         throw diskError(error, 'write', path);
@@ -154,7 +154,8 @@ export const localDisk: FileSystem = {
   open: async (path) => onDisk('read', path, () => openFile(path)),
   create: async (path, options) => onDisk('write', path, () => createFile(path, options?.overwrite ?? false)),
   makeFolder: async (path) => onDisk('make', path, () => makeFolders(path)),
-  rename: async (from, to, options) => onDisk('write', to, () => move(from, to, options?.overwrite ?? false)),
+  rename: (from, to, options) =>
+    move(from, to, options?.overwrite ?? false).catch((error) => Promise.reject(diskError(error, 'write', to))),
   remove: async (path) => onDisk('remove', path, () => discard(path)),
   async temporaryFolder({ renameTo } = {}) {
     return renameTo === undefined

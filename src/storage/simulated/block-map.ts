@@ -33,16 +33,15 @@ export class BlockMap {
     return { id, size, checksums, replicas: this.nodes.placesFor(id).filter(({ node }) => nodes.includes(node)) };
   }
 
+  /** Has to run inside a write. */
   allocate(path: string): Placement {
-    return this.store.write(() => {
-      const id = this.store.nextId();
-      const replicas = this.nodes.placesFor(id);
-      if (replicas.length === 0) {
-        throw new TsmrError('STORAGE', `Cannot write ${path}: no DataNode is running. Try \`tsmr datanode start 1\`.`);
-      }
-      this.store.looseBlocks.putSync(id, { owner: thisOwner(), path });
-      return { id, replicas };
-    });
+    const id = this.store.nextId();
+    const replicas = this.nodes.placesFor(id);
+    if (replicas.length === 0) {
+      throw new TsmrError('STORAGE', `Cannot write ${path}: no DataNode is running. Try \`tsmr datanode start 1\`.`);
+    }
+    this.store.looseBlocks.putSync(id, { owner: thisOwner(), path });
+    return { id, replicas };
   }
 
   adopt(block: WrittenBlock, replication: number, path: string): void {

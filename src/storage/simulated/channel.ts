@@ -17,7 +17,7 @@ type Arguments<Name extends keyof Requests> = Requests[Name] extends (node: neve
 export type AskNameNode = <Name extends keyof Requests>(
   name: Name,
   ...args: Arguments<Name>
-) => Promise<ReturnType<Requests[Name]>>;
+) => Promise<Awaited<ReturnType<Requests[Name]>>>;
 
 interface Question {
   readonly line: string;
@@ -35,7 +35,7 @@ const awaited = new Map<number, (reply: Reply) => void>();
 let questionsAsked = 0;
 let answeredLine: BroadcastChannel | undefined;
 
-function answerHere(settings: StoreSettings, name: keyof Requests, args: unknown[]): unknown {
+function answerHere(settings: StoreSettings, name: keyof Requests, args: unknown[]): Promise<unknown> {
   return (require('./requests') as typeof import('./requests')).answer(settings, name, args);
 }
 
@@ -50,16 +50,16 @@ function lineTo<Message>(name: string, hear: (message: Message) => void): Broadc
   return line;
 }
 
-function replyTo({ settings, name, args }: Question): Reply {
+async function replyTo({ settings, name, args }: Question): Promise<Reply> {
   try {
-    return { result: answerHere(settings, name, args) };
+    return { result: await answerHere(settings, name, args) };
   } catch (error) {
     return { code: error instanceof TsmrError ? error.code : 'STORAGE', message: (error as Error).message };
   }
 }
 
-function hearQuestion(question: Question): void {
-  lineTo(question.line, hearQuestion).postMessage([question.number, replyTo(question)]);
+async function hearQuestion(question: Question): Promise<void> {
+  lineTo(question.line, hearQuestion).postMessage([question.number, await replyTo(question)]);
 }
 
 /** Lets other threads reach the NameNode through this one. It does not keep the process alive. */

@@ -4,6 +4,7 @@ import { atExit, hasEnded, thisOwner, uniqueName } from '../owner';
 import { baseName, isWithin, joinPath, parentPath } from '../paths';
 import { BlockMap } from './block-map';
 import { DataNodes } from './data-nodes';
+import { GroupCommit } from './group-commit';
 import { Healer } from './healer';
 import { checkChangeable, Namespace, type Slot } from './namespace';
 import { type FileEntry, isFolder, type LocatedBlock, type WrittenBlock } from './records';
@@ -37,6 +38,7 @@ function statusOf({ path, entry }: Slot): DfsStatus {
 /** The namespace and the block map, changed together in transactions. Each process runs its own over the one store. */
 export class NameNode {
   readonly store: Store;
+  readonly group: GroupCommit;
   readonly namespace: Namespace;
   readonly nodes: DataNodes;
   readonly blocks: BlockMap;
@@ -46,6 +48,7 @@ export class NameNode {
 
   constructor(folder: string) {
     this.store = new Store(folder);
+    this.group = new GroupCommit(this.store);
     this.namespace = new Namespace(this.store);
     this.nodes = new DataNodes(this.store);
     this.blocks = new BlockMap(this.store, this.nodes);
@@ -99,10 +102,14 @@ export class NameNode {
     return nearest;
   }
 
-  commitFile(path: string, { overwrite, replication, blockSize }: NewFile, written: readonly WrittenBlock[]): void {
+  async commitFile(
+    path: string,
+    { overwrite, replication, blockSize }: NewFile,
+    written: readonly WrittenBlock[],
+  ): Promise<void> {
     const blocks = written.map(({ id }) => id);
     const size = written.reduce((total, block) => total + block.size, 0);
-    this.change(path, () => {
+    const replaced = await this.group.write(() => {
       const old = this.checkNewFile(path, overwrite);
       const unused = old ? this.erase(old) : [];
       for (const block of written) this.blocks.adopt(block, replication, path);
@@ -111,6 +118,7 @@ export class NameNode {
       this.namespace.add(folder, baseName(path), { ...attributes, size, replication, blockSize, blocks });
       return unused;
     });
+    this.blocks.purge(replaced);
     // A node may have stopped during the write.
     this.healer.heal(blocks, false);
   }

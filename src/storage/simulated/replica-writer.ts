@@ -1,7 +1,7 @@
 import { closeSync, fdatasyncSync, ftruncateSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { crc32 } from '@node-rs/crc32';
-import { flushFile, flushFolder, writeFully } from '../local/disk';
+import { flushFile, flushFolder, flushFolderSoon, writeFully } from '../local/disk';
 import type { BlockContent, Replica, WrittenBlock } from './records';
 import { CHUNK_BYTES } from './replica-reader';
 
@@ -56,7 +56,11 @@ export class ReplicaWriter {
   async flush(): Promise<void> {
     const { size } = this;
     if (size === this.flushedSize) return;
-    const outcomes = await Promise.allSettled(this.targets.map(({ descriptor }) => flushFile(descriptor)));
+    const flushes = this.targets.flatMap(({ descriptor, file }) => [
+      flushFile(descriptor),
+      flushFolderSoon(dirname(file)),
+    ]);
+    const outcomes = await Promise.allSettled(flushes);
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     this.flushedSize = size;
   }
@@ -66,7 +70,8 @@ export class ReplicaWriter {
     for (const { descriptor, file } of this.targets) {
       // An append that crashed may have left bytes past the end.
       if (this.start !== EMPTY) ftruncateSync(descriptor, this.size);
-      if (this.start !== EMPTY || this.flushedSize !== this.size) fdatasyncSync(descriptor);
+      else if (this.flushedSize === this.size) continue;
+      fdatasyncSync(descriptor);
       flushFolder(dirname(file));
     }
     const checksums = Buffer.alloc(4 * this.sums.length);

@@ -18,7 +18,7 @@ const requests = {
   repairBlock: (node: NameNode, block: number) => node.healer.heal([block], true),
 
   checkNewFile: (node: NameNode, path: string, overwrite: boolean) => void node.checkNewFile(path, overwrite),
-  allocate: (node: NameNode, path: string) => node.blocks.allocate(path),
+  allocate: (node: NameNode, path: string) => node.group.write(() => node.blocks.allocate(path)),
   abandon: (node: NameNode, blocks: number[]) => node.blocks.purge(blocks),
   commitFile: (node: NameNode, path: string, file: NewFile, blocks: WrittenBlock[]) =>
     node.commitFile(path, file, blocks),
@@ -76,9 +76,9 @@ function nameNodeOf({ folder, nodes }: StoreSettings): NameNode {
   return node;
 }
 
-export function answer(settings: StoreSettings, name: keyof Requests, args: unknown[]): unknown {
+export async function answer(settings: StoreSettings, name: keyof Requests, args: unknown[]): Promise<unknown> {
   try {
-    return (requests[name] as (node: NameNode, ...args: unknown[]) => unknown)(nameNodeOf(settings), ...args);
+    return await (requests[name] as (node: NameNode, ...args: unknown[]) => unknown)(nameNodeOf(settings), ...args);
   } catch (error) {
     // LMDB's errors carry a number, and it reports a write that a full disk cut short as EIO.
     const { code, message } = error as { code?: unknown; message: string };
