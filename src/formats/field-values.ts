@@ -1,4 +1,4 @@
-import { type ColumnData, MISSING_CODE } from '../frame/column-data';
+import { type ColumnData, inZone, MISSING_CODE } from '../frame/column-data';
 import type { Frame } from '../frame/frame';
 import { rowNumbers } from '../frame/sort-numbers';
 import { BadRow, describeFault, type Fault } from './csv/faults';
@@ -24,7 +24,7 @@ export function rulesOf(shared: CsvShared): FieldRules[] {
 }
 
 /** From what `readValue` gave for each row. */
-export function valueData({ column: { type }, markers }: FieldRules, values: Float64Array): ColumnData {
+export function valueData({ column: { type }, markers, times }: FieldRules, values: Float64Array): ColumnData {
   if (type === 'boolean') {
     const flags = new Int8Array(values.length);
     for (let row = 0; row < flags.length; row++) flags[row] = Number.isNaN(values[row]) ? MISSING_CODE : values[row];
@@ -33,7 +33,7 @@ export function valueData({ column: { type }, markers }: FieldRules, values: Flo
   for (const marker of type === 'number' ? markers.numbers : []) {
     for (let row = 0; row < values.length; row++) if (values[row] === marker) values[row] = Number.NaN;
   }
-  return { type: type as 'number' | 'time', values };
+  return inZone({ type: type as 'number' | 'time', values }, times.zoneName);
 }
 
 /** Refuses a bad row, or with `onBadRow: 'skip'` counts it and keeps a few examples. */

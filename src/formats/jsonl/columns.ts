@@ -1,4 +1,4 @@
-import { type ColumnData, inZone, MISSING_CODE } from '../../frame/column-data';
+import { type ColumnData, MISSING_CODE } from '../../frame/column-data';
 import { TextList } from '../../frame/text-list';
 import { type FieldRules, readValue } from '../csv/values';
 import { valueData } from '../field-values';
@@ -103,6 +103,5 @@ export function columnReader(scanner: Scanner, field: Field, rules: FieldRules, 
   if (isAny) return () => anyData(scanner, field);
   if (column.type === 'text') return textReader(scanner, field, rules);
   const isSpelled = column.type === 'boolean' || (column.type === 'time' && (times.pattern || markers.texts.size > 0));
-  const read = (isSpelled ? spelledReader : kernelReader)(scanner, field, rules);
-  return (...rows) => inZone(read(...rows), times.zoneName);
+  return (isSpelled ? spelledReader : kernelReader)(scanner, field, rules);
 }

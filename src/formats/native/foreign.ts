@@ -7,6 +7,7 @@ import { Replan } from '../format';
 import { plainValue } from '../plain-value';
 import { type Declared, distinctNames } from '../table-schema';
 import { type ArrowBatch, readBooleans, readNumbers, readText, readTimestamps } from './batches';
+import { zoneOfType } from './zones';
 
 const TYPES = new Map<number, ColumnType | null>([
   [Type.Null, null],
@@ -38,7 +39,7 @@ function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
   const stored = batch.type;
   const cells = (): unknown[] => batch.slice(0, batch.length) as unknown[];
   if (stored.typeId === Type.Bool) return readBooleans(batch);
-  if (stored.typeId === Type.Timestamp) return { type: 'time', values: readTimestamps(batch) };
+  if (stored.typeId === Type.Timestamp) return { type: 'time', values: readTimestamps(batch), zone: zoneOfType(stored) };
   if (stored.typeId === Type.Utf8 || stored.typeId === Type.LargeUtf8) return readText(batch);
   if (type === 'text') return textData(Array.from(cells(), (cell) => cell?.toString()));
   if (type === 'any') return { type, values: Array.from(cells(), plainValue) };
@@ -54,17 +55,13 @@ function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
 }
 
 /** The columns of a table with one batch. */
-export function foreignColumns(table: Table, longIntegers: readonly string[]): Map<string, Column> {
-  const columns = new Map<string, Column>();
+export function foreignColumns(table: Table, longIntegers: readonly string[]): Map<string, Column | null> {
+  const columns = new Map<string, Column | null>();
   const overlong: string[] = [];
   declaredColumns(table, longIntegers).forEach(([name, type], index) => {
     const [batch] = table.children[index].data as ArrowBatch[];
     if (type === 'number' && hasLongIntegers(batch)) overlong.push(name);
-    if (type)
-      columns.set(
-        name,
-        Column.lazy(type, batch.length, () => decode(batch, type)),
-      );
+    columns.set(name, type && Column.lazy(type, batch.length, () => decode(batch, type)));
   });
   if (overlong.length > 0) throw new Replan(overlong);
   return columns;

@@ -1,6 +1,6 @@
 import { TsmrError } from '../../common/errors';
-import type { Column } from '../../frame/column';
-import type { ColumnType } from '../../frame/column-data';
+import { Column } from '../../frame/column';
+import { type ColumnData, type ColumnType, inZone } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
 import { columnsIn, type Items } from '../../frame/items';
 import { KeyVal } from '../../frame/keyval';
@@ -14,6 +14,8 @@ interface Side {
   readonly names: readonly string[] | null;
   readonly fields: readonly string[];
   readonly types: readonly ColumnType[];
+  /** Of the times that were read in one. An Arrow field cannot hold them all: Polars refuses an offset of +05:30. */
+  readonly zones: readonly (string | null)[];
 }
 
 export interface Layout {
@@ -38,7 +40,9 @@ function sideOf(items: Items, plainName: string, taken: Set<string>): Side {
     taken.add(field);
     return field;
   });
-  return { names, fields, types: columnsIn(items).map((column) => column.type) };
+  const columns = columnsIn(items);
+  const zones = columns.map(({ data }) => (data.type === 'time' && data.zone) || null);
+  return { names, fields, types: columns.map(({ type }) => type), zones };
 }
 
 export function layoutOf({ keyItems, valueItems }: KeyVal): Layout {
@@ -55,10 +59,12 @@ export function columnsByField({ keyItems, valueItems }: KeyVal, { keys, values 
 export function assemble(
   layout: Layout,
   length: number,
-  columnOf: (field: string, type: ColumnType) => Column,
+  dataOf: (field: string, type: ColumnType) => ColumnData,
 ): KeyVal {
-  const itemsOf = ({ names, fields, types }: Side): Items => {
-    const columns = fields.map((field, index) => columnOf(field, types[index]));
+  const itemsOf = ({ names, fields, types, zones }: Side): Items => {
+    const columns = types.map((type, index) =>
+      Column.lazy(type, length, () => inZone(dataOf(fields[index], type), zones[index] ?? undefined)),
+    );
     return names ? new Frame(names, columns, length) : columns[0];
   };
   return KeyVal.of(layout.keys && itemsOf(layout.keys), itemsOf(layout.values));

@@ -1,5 +1,5 @@
 import type { Table } from '@uwdata/flechette';
-import { Column } from '../../frame/column';
+import type { Column } from '../../frame/column';
 import { type ColumnData, type ColumnType, dataFromValues, missingData, valuesOf } from '../../frame/column-data';
 import { concatFrames } from '../../frame/concat';
 import { Frame } from '../../frame/frame';
@@ -50,7 +50,7 @@ function storedPairs(table: Table, header: Header): KeyVal {
   return assemble(ownLayout ? JSON.parse(ownLayout) : header.layout, table.numRows, (field, type) => {
     const index = indexes.get(field) as number;
     const [batch] = table.children[index].data as ArrowBatch[];
-    return Column.lazy(type, table.numRows, () => asType(ENCODINGS[header.encodings[index]].decode(batch), type));
+    return asType(ENCODINGS[header.encodings[index]].decode(batch), type);
   });
 }
 
@@ -90,7 +90,7 @@ export const nativeReader: FormatReader<object, NativeShared, ArrowDetail> = {
     const parts = opened.map(({ header, pieces }) => ({
       hasRows: pieces.length > 0,
       empty: header
-        ? assemble(header.layout, 0, (_, type) => Column.missing(type, 0))
+        ? assemble(header.layout, 0, (_, type) => missingData(type, 0))
         : conform(foreign, 0, () => null),
     }));
     const sortedByKey = opened.length > 0 && opened.every(({ header }) => header?.sortedByKey);

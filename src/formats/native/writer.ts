@@ -9,6 +9,7 @@ import { ArrowOutput } from './arrow-output';
 import { makeBatch } from './batches';
 import { ENCODINGS, type Encoding } from './encodings';
 import { columnsByField, type Header, type Layout, layoutOf, METADATA_KEY, VERSION } from './layout';
+import { zonedType } from './zones';
 
 const BATCH_BYTES = 1 << 20;
 // Arrow takes a batch's length from its fields, so rows without columns need one.
@@ -46,12 +47,13 @@ function bestEncoding(parts: readonly ColumnData[]): string {
 
 function schemaFor(runs: readonly Run[], sortedByKey: boolean): Schema {
   const fields = [...new Set(runs.flatMap((run) => [...run.columns.keys()]))];
-  const names = fields.map((name) => bestEncoding(runs.flatMap((run) => run.columns.get(name)?.data ?? [])));
+  const parts = fields.map((name) => runs.flatMap((run) => run.columns.get(name)?.data ?? []));
+  const names = parts.map(bestEncoding);
   const header: Header = { version: VERSION, sortedByKey, encodings: names, layout: runs[0].layout };
   return {
     encodings: new Map(fields.map((name, index) => [name, ENCODINGS[names[index]]])),
     arrow: {
-      fields: fields.map((name, index) => field(name, ENCODINGS[names[index]].arrowType)),
+      fields: fields.map((name, index) => field(name, zonedType(ENCODINGS[names[index]].arrowType, parts[index]))),
       metadata: new Map([[METADATA_KEY, JSON.stringify(header)]]),
     },
     signature: runs[0].signature,
