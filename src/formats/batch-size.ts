@@ -3,6 +3,8 @@ import { columnsIn } from '../frame/items';
 import type { KeyVal } from '../frame/keyval';
 
 const BYTES_PER_OBJECT = 64;
+/** Each column of a run has a fixed cost, which takes about this much to outweigh. */
+const LEAST_COLUMN_BYTES = 1 << 13;
 
 function columnBytes({ data }: Column): number {
   let bytes = 8 * data.values.length;
@@ -18,16 +20,20 @@ function columnBytes({ data }: Column): number {
   return bytes;
 }
 
-/** About what the batch takes in a file. Computes every column, so the batch then outlives its chunk. */
-export function storedBytes({ keyItems, valueItems }: KeyVal): number {
-  const columns = [...(keyItems ? columnsIn(keyItems) : []), ...columnsIn(valueItems)];
-  return columns.reduce((total, column) => total + columnBytes(column), 0);
+/** Those of the keys, and then those of the values. */
+export function columnsOfBatch({ keyItems, valueItems }: KeyVal): Column[] {
+  return [...(keyItems ? columnsIn(keyItems) : []), ...columnsIn(valueItems)];
 }
 
-/** The batch in runs of rows of about `limit` bytes at most, each with its size. */
-export function* boundedRuns(batch: KeyVal, limit: number): Generator<{ run: KeyVal; bytes: number }> {
-  const bytes = storedBytes(batch);
-  if (bytes <= limit || batch.length <= 1) return yield { run: batch, bytes };
-  const step = Math.max(1, Math.floor((0.9 * batch.length * limit) / bytes));
-  for (let start = 0; start < batch.length; start += step) yield* boundedRuns(batch.slice(start, start + step), limit);
+/**
+ * The batch in runs of rows, each with its share of the most that a run should hold: about `bytes` in a file, or more
+ * if it is very wide. Every column is computed, so the runs outlive the chunk that they came from.
+ */
+export function* boundedRuns(batch: KeyVal, bytes: number): Generator<{ run: KeyVal; share: number }> {
+  const columns = columnsOfBatch(batch);
+  const size = columns.reduce((total, column) => total + columnBytes(column), 0);
+  const share = size / Math.max(bytes, LEAST_COLUMN_BYTES * columns.length);
+  if (share <= 1 || batch.length <= 1) return yield { run: batch, share };
+  const step = Math.max(1, Math.floor((0.9 * batch.length) / share));
+  for (let start = 0; start < batch.length; start += step) yield* boundedRuns(batch.slice(start, start + step), bytes);
 }

@@ -1,7 +1,8 @@
 import type { FileReader, FileStatus } from '../storage/file-system';
 import { fileSystemOf } from '../storage/registry';
 
-export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+export const asBuffer = (bytes: ArrayBufferView): Buffer =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 /** Stored bytes, in a buffer of their own. It is shorter than asked for at the end of the file. */
 export async function readRange(reader: FileReader, start: number, end: number): Promise<Buffer> {

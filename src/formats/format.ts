@@ -1,3 +1,4 @@
+import { TsmrError } from '../common/errors';
 import type { KeyVal } from '../frame/keyval';
 import type { FileStatus, FileWriter, ReadOptions } from '../storage/file-system';
 
@@ -57,6 +58,12 @@ export class Replan extends Error {
   constructor(readonly revision: unknown) {
     super('The input has to be planned again.');
   }
+}
+
+/** For a column that is first touched after its chunk has gone. */
+export function usedTooLate(name: string): TsmrError {
+  const way = 'Emit it, or read its values inside that call.';
+  return new TsmrError('BAD_ARGUMENT', `Column '${name}' was first used after its map call had ended. ${way}`);
 }
 
 export interface FormatReader<Options extends object = object, Shared = unknown, Detail = unknown> {

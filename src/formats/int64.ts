@@ -1,38 +1,49 @@
+// 64-bit integers to and from doubles. Working on halves avoids a `BigInt` for each value.
+
 const WORD = 2 ** 32;
 
-const wordsOf = (values: BigInt64Array | BigUint64Array): Int32Array =>
+export type Int64Array = BigInt64Array | BigUint64Array;
+
+const halvesOf = (values: Int64Array): Int32Array =>
   new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
 
-/** The nearest doubles. Working on halves avoids a `BigInt` for each value. */
-export function fromInt64(values: BigInt64Array | BigUint64Array): Float64Array {
-  const words = wordsOf(values);
+/** The nearest doubles. */
+export function fromInt64(values: Int64Array): Float64Array {
+  const halves = halvesOf(values);
   const isSigned = values instanceof BigInt64Array;
   const numbers = new Float64Array(values.length);
   for (let at = 0; at < numbers.length; at++) {
-    const high = words[2 * at + 1];
-    numbers[at] = (isSigned ? high : high >>> 0) * WORD + (words[2 * at] >>> 0);
+    const high = halves[2 * at + 1];
+    numbers[at] = (isSigned ? high : high >>> 0) * WORD + (halves[2 * at] >>> 0);
   }
   return numbers;
 }
 
-/** For whole numbers. NaN gives 0. */
-export function toInt64(numbers: Float64Array): BigInt64Array {
-  const values = new BigInt64Array(numbers.length);
-  const words = wordsOf(values);
-  for (let at = 0; at < numbers.length; at++) {
-    words[2 * at] = numbers[at];
-    words[2 * at + 1] = Math.floor(numbers[at] / WORD);
+/** Milliseconds from counts of ticks, such as 1,000 to the millisecond, keeping the fraction. */
+export function ticksToTimes(ticks: BigInt64Array, perMillisecond: number): Float64Array {
+  const halves = halvesOf(ticks);
+  const times = fromInt64(ticks);
+  for (let at = 0; perMillisecond > 1 && at < times.length; at++) {
+    const whole = Math.trunc(times[at] / perMillisecond);
+    // The remainder is small, so the low half alone gives it exactly.
+    times[at] = whole + ((halves[2 * at] - Math.imul(whole, perMillisecond)) | 0) / perMillisecond;
   }
-  return values;
+  return times;
 }
 
-/** Milliseconds from a count of ticks, such as 1,000 to the millisecond, keeping the fraction. */
-export function ticksToTime(ticks: bigint, perMillisecond: bigint): number {
-  const whole = ticks / perMillisecond;
-  return Number(whole) + Number(ticks - whole * perMillisecond) / Number(perMillisecond);
+/** The nearest counts of ticks. NaN gives 0. */
+export function timesToTicks(times: Float64Array, perMillisecond: number): BigInt64Array {
+  const ticks = new BigInt64Array(times.length);
+  const halves = halvesOf(ticks);
+  for (let at = 0; at < times.length; at++) {
+    const whole = Math.trunc(times[at]);
+    const rest = whole === times[at] ? 0 : Math.round((times[at] - whole) * perMillisecond);
+    const low = (Math.imul(whole, perMillisecond) + rest) >>> 0;
+    halves[2 * at] = low;
+    halves[2 * at + 1] = Math.floor((whole * perMillisecond + rest - low) / WORD + 0.5);
+  }
+  return ticks;
 }
 
-export function timeToTicks(time: number, perMillisecond: bigint): bigint {
-  const whole = Math.trunc(time);
-  return BigInt(whole) * perMillisecond + BigInt(Math.round((time - whole) * Number(perMillisecond)));
-}
+export const hasLongIntegers = (numbers: Float64Array): boolean =>
+  numbers.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER);

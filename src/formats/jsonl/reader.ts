@@ -1,4 +1,3 @@
-import { TsmrError } from '../../common/errors';
 import { Column } from '../../frame/column';
 import type { ColumnData } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
@@ -6,7 +5,7 @@ import { KeyVal } from '../../frame/keyval';
 import { excerpt } from '../csv/field-text';
 import { badValue, type FieldRules } from '../csv/values';
 import { RowFaults, rulesOf, withLine } from '../field-values';
-import { type FormatReader, type Piece, type ReadContext, Replan } from '../format';
+import { type FormatReader, type Piece, type ReadContext, Replan, usedTooLate } from '../format';
 import { type Chunk, chunksOf, type JsonlDetail } from './chunks';
 import { type ColumnReader, columnReader } from './columns';
 import type { JsonlOptions } from './options';
@@ -44,13 +43,7 @@ class FrameMaker {
   }
 
   private touch(chunk: Chunk, field: Field, index: number): ColumnData {
-    if (chunk !== this.current) {
-      const way = 'Emit it, or read its values inside that call.';
-      throw new TsmrError(
-        'BAD_ARGUMENT',
-        `Column '${this.names[index]}' was first used after its map call had ended. ${way}`,
-      );
-    }
+    if (chunk !== this.current) throw usedTooLate(this.names[index]);
     const { scanner, offset } = chunk;
     const rules = this.rules[index];
     try {

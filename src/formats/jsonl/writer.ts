@@ -4,7 +4,8 @@ import { itemsToArray } from '../../frame/items';
 import type { KeyVal } from '../../frame/keyval';
 import type { FormatWriter } from '../format';
 import { cellJson } from '../output/cell-json';
-import { type Style, spellRows } from '../output/rows';
+import { spellRows } from '../output/rows';
+import type { Style } from '../output/style';
 import { batchwiseWriter, type TextOutputOptions, withGzip } from '../output/text-output';
 import type { JsonlOptions } from './options';
 
@@ -13,8 +14,10 @@ const STYLE: Style = {
   decimalMark: '.',
   // JSON has no word for it, but this number is valid and reads back as infinity.
   infinity: '1e999',
+  textQuote: '"',
   timeQuote: '"',
   numberQuote: '',
+  reserved: [],
   text: JSON.stringify,
   other: cellJson,
 };

@@ -3,6 +3,7 @@ import { TsmrError } from '../../common/errors';
 import type { FileReader, FileStatus } from '../../storage/file-system';
 import { readRange } from '../bytes';
 import type { Piece } from '../format';
+import { loadZstandard, unpackZstandard } from '../zstandard';
 import { encodeTable } from './arrow-output';
 import * as framing from './framing';
 
@@ -18,7 +19,7 @@ setCompressionCodec(CompressionType.LZ4_FRAME, {
 });
 setCompressionCodec(CompressionType.ZSTD, {
   encode: readOnly,
-  decode: (bytes) => require('hyparquet-compressors').decompressZstd(bytes).slice(),
+  decode: unpackZstandard,
 });
 
 /** What a task needs besides the messages in its range. */
@@ -114,7 +115,10 @@ export async function* tablesIn(
       const kind = framing.kindOf(message);
       if (kind === framing.MessageKind.schema) preamble = [message];
       else if (kind === framing.MessageKind.dictionary) preamble.push(message);
-      else yield decodeTable([...preamble, message]);
+      else {
+        if (framing.isCompressed(message)) await loadZstandard();
+        yield decodeTable([...preamble, message]);
+      }
     }
   } catch (error) {
     throw damaged(file, error);

@@ -1,10 +1,13 @@
 // Single Arrow buffers to and from column storage.
 import { type Batch, batchType, type DataType, type TimestampType } from '@uwdata/flechette';
+import { SECOND_MS } from '../../common/units';
 import { type BooleanData, MISSING_CODE, type TextData } from '../../frame/column-data';
+import { rowNumbers } from '../../frame/sort-numbers';
+import { distinctText } from '../../frame/text-data';
 import { TextList } from '../../frame/text-list';
 import { asBuffer } from '../bytes';
-import { fromInt64, ticksToTime } from '../int64';
-import { codeUtf8 } from '../utf8';
+import { fromInt64, ticksToTimes } from '../int64';
+import { storedText } from '../stored-text';
 
 export type ArrowBatch = Batch<unknown>;
 
@@ -65,15 +68,8 @@ export function readNumbers(batch: ArrowBatch): Float64Array {
 export function readTimestamps(batch: ArrowBatch): Float64Array {
   // Units count from seconds, in steps of a thousand.
   const { unit } = batch.type as TimestampType;
-  if (unit <= 1) return unit === 1 ? readNumbers(batch) : readNumbers(batch).map((seconds) => seconds * 1000);
-  const perMillisecond = 1000n ** BigInt(unit - 1);
-  const ticks = batch.values as BigInt64Array;
-  const times = fromInt64(ticks);
-  const divisor = Number(perMillisecond);
-  for (let row = 0; row < times.length; row++) {
-    times[row] = Number.isSafeInteger(times[row]) ? times[row] / divisor : ticksToTime(ticks[row], perMillisecond);
-  }
-  return markMissing(batch, times);
+  if (unit === 0) return readNumbers(batch).map((seconds) => seconds * SECOND_MS);
+  return markMissing(batch, ticksToTimes(batch.values as BigInt64Array, 1000 ** (unit - 1)));
 }
 
 export function readBooleans(batch: ArrowBatch): BooleanData {
@@ -88,6 +84,15 @@ export function readUtf8List(batch: ArrowBatch): TextList {
   return new TextList(asBuffer(batch.values as Uint8Array), offsets.subarray(0, batch.length + 1));
 }
 
+const SAMPLED_ROWS = 2048;
+
+/** Texts that repeat are held once. Looking for repeats among messages would cost more than it saves. */
 export function readText(batch: ArrowBatch): TextData {
-  return codeUtf8(readUtf8List(batch), batch.nullCount > 0 ? (row) => batch.isValid(row) : undefined);
+  const values = rowNumbers(batch.length);
+  if (batch.nullCount > 0)
+    for (let row = 0; row < values.length; row++) if (!batch.isValid(row)) values[row] = MISSING_CODE;
+  const data = storedText(values, readUtf8List(batch));
+  const sample = values.subarray(0, SAMPLED_ROWS);
+  const repeats = distinctText({ ...data, values: sample }).dictionary.length < 0.95 * sample.length;
+  return repeats ? distinctText(data) : { ...data, dictionary: TextList.join([data.dictionary]) };
 }

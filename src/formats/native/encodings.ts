@@ -2,7 +2,7 @@ import { types } from 'node:util';
 import { binary, bool, type DataType, float64, list, TimeUnit, timestamp, utf8 } from '@uwdata/flechette';
 import { type ColumnData, type ColumnType, isPlainObject, type TextData, valuesOf } from '../../frame/column-data';
 import { TextList } from '../../frame/text-list';
-import { ticksToTime, timeToTicks, toInt64 } from '../int64';
+import { ticksToTimes, timesToTicks } from '../int64';
 import * as arrow from './batches';
 import { deserializeCell, serializeCell } from './serialized-cell';
 
@@ -17,41 +17,43 @@ export interface Encoding {
   decode(batch: arrow.ArrowBatch): ColumnData;
 }
 
-const NANOSECONDS = 1_000_000n;
-const LATEST_NANOSECOND_TIME = 9.2e12;
+const NANOSECONDS = 1e6;
 const DEEPEST_JSON = 32;
 
-function numeric(
-  type: 'number' | 'time',
-  arrowType: DataType,
-  isExact: ((value: number) => boolean) | null,
-  store: (values: Float64Array) => unknown,
-  load: (batch: arrow.ArrowBatch) => Float64Array,
-): Encoding {
+function doubles(type: 'number' | 'time'): Encoding {
   return {
-    arrowType,
+    arrowType: float64(),
     type,
-    holds(data: ColumnData): boolean {
-      if (data.type !== type) return false;
-      const values = data.values as Float64Array;
-      for (let row = 0; isExact && row < values.length; row++) {
-        if (!isExact(values[row]) && !Number.isNaN(values[row])) return false;
-      }
-      return true;
-    },
-    encode: ({ values }) => [
-      arrow.validityOfNumbers(values as Float64Array),
-      { values: store(values as Float64Array) },
-    ],
-    decode: (batch) => ({ type, values: load(batch) }),
+    holds: (data) => data.type === type,
+    encode: ({ values }) => [arrow.validityOfNumbers(values as Float64Array), { values }],
+    decode: (batch) => ({ type, values: arrow.readNumbers(batch) }),
   };
 }
 
-const fitsNanoseconds = (time: number): boolean =>
-  Math.abs(time) < LATEST_NANOSECOND_TIME && ticksToTime(timeToTicks(time, NANOSECONDS), NANOSECONDS) === time;
+function timestamps(unit: 1 | 3, perMillisecond: number, areExact: (times: Float64Array) => boolean): Encoding {
+  return {
+    arrowType: timestamp(unit, 'UTC'),
+    type: 'time',
+    holds: (data) => data.type === 'time' && areExact(data.values),
+    encode: ({ values }) => [
+      arrow.validityOfNumbers(values as Float64Array),
+      { values: timesToTicks(values as Float64Array, perMillisecond) },
+    ],
+    decode: (batch) => ({ type: 'time', values: arrow.readTimestamps(batch) }),
+  };
+}
 
-const toNanoseconds = (times: Float64Array): BigInt64Array =>
-  BigInt64Array.from(times, (time) => timeToTicks(time || 0, NANOSECONDS));
+function areWhole(times: Float64Array): boolean {
+  for (let row = 0; row < times.length; row++) {
+    if (!Number.isSafeInteger(times[row]) && !Number.isNaN(times[row])) return false;
+  }
+  return true;
+}
+
+function fitNanoseconds(times: Float64Array): boolean {
+  const back = ticksToTimes(timesToTicks(times, NANOSECONDS), NANOSECONDS);
+  return times.every((time, row) => time === back[row] || Number.isNaN(time));
+}
 
 /** For values of any type, stored one by one. */
 function cellwise(
@@ -116,26 +118,12 @@ function survivesJson(value: unknown, depth = 0): boolean {
   return isPlainObject(value) ? Object.values(value).every(survives) : isArrayOf(value, survives);
 }
 
-const asTheyAre = (values: Float64Array): Float64Array => values;
-
 /** In order of preference: the earlier ones are faster, and mean more to other tools. The last holds anything. */
 export const ENCODINGS: Record<string, Encoding> = {
-  number: numeric('number', float64(), null, asTheyAre, arrow.readNumbers),
-  milliseconds: numeric(
-    'time',
-    timestamp(TimeUnit.MILLISECOND, 'UTC'),
-    Number.isSafeInteger,
-    toInt64,
-    arrow.readTimestamps,
-  ),
-  nanoseconds: numeric(
-    'time',
-    timestamp(TimeUnit.NANOSECOND, 'UTC'),
-    fitsNanoseconds,
-    toNanoseconds,
-    arrow.readTimestamps,
-  ),
-  instants: numeric('time', float64(), null, asTheyAre, arrow.readNumbers),
+  number: doubles('number'),
+  milliseconds: timestamps(TimeUnit.MILLISECOND, 1, areWhole),
+  nanoseconds: timestamps(TimeUnit.NANOSECOND, NANOSECONDS, fitNanoseconds),
+  instants: doubles('time'),
   boolean: {
     arrowType: bool(),
     type: 'boolean',

@@ -4,6 +4,7 @@ import { Column } from '../../frame/column';
 import type { ColumnData, ColumnType } from '../../frame/column-data';
 import { textData } from '../../frame/text-data';
 import { Replan } from '../format';
+import { hasLongIntegers } from '../int64';
 import { plainValue } from '../plain-value';
 import { type Declared, distinctNames } from '../table-schema';
 import { type ArrowBatch, readBooleans, readNumbers, readText, readTimestamps } from './batches';
@@ -30,16 +31,14 @@ export function declaredColumns({ schema }: Table, longIntegers: readonly string
   });
 }
 
-function hasLongIntegers(batch: ArrowBatch): boolean {
-  if (batch.type.typeId !== Type.Int || batch.type.bitWidth < 64) return false;
-  return readNumbers(batch).some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER);
-}
+const isInt64 = ({ type }: ArrowBatch): boolean => type.typeId === Type.Int && type.bitWidth === 64;
 
 function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
   const stored = batch.type;
   const cells = (): unknown[] => batch.slice(0, batch.length) as unknown[];
   if (stored.typeId === Type.Bool) return readBooleans(batch);
-  if (stored.typeId === Type.Timestamp) return { type: 'time', values: readTimestamps(batch), zone: zoneOfType(stored) };
+  if (stored.typeId === Type.Timestamp)
+    return { type: 'time', values: readTimestamps(batch), zone: zoneOfType(stored) };
   if (stored.typeId === Type.Utf8 || stored.typeId === Type.LargeUtf8) return readText(batch);
   if (type === 'text') return textData(Array.from(cells(), (cell) => cell?.toString()));
   if (type === 'any') return { type, values: Array.from(cells(), plainValue) };
@@ -60,7 +59,7 @@ export function foreignColumns(table: Table, longIntegers: readonly string[]): M
   const overlong: string[] = [];
   declaredColumns(table, longIntegers).forEach(([name, type], index) => {
     const [batch] = table.children[index].data as ArrowBatch[];
-    if (type === 'number' && hasLongIntegers(batch)) overlong.push(name);
+    if (type === 'number' && isInt64(batch) && hasLongIntegers(readNumbers(batch))) overlong.push(name);
     columns.set(name, type && Column.lazy(type, batch.length, () => decode(batch, type)));
   });
   if (overlong.length > 0) throw new Replan(overlong);

@@ -4,6 +4,7 @@ import { type ColumnData, type ColumnType, inZone } from '../../frame/column-dat
 import { Frame } from '../../frame/frame';
 import { columnsIn, type Items } from '../../frame/items';
 import { KeyVal } from '../../frame/keyval';
+import { columnsOfBatch } from '../batch-size';
 
 export const METADATA_KEY = 'tsmr';
 export const VERSION = 1;
@@ -51,8 +52,8 @@ export function layoutOf({ keyItems, valueItems }: KeyVal): Layout {
   return { keys: keyItems && sideOf(keyItems, 'key', taken), values };
 }
 
-export function columnsByField({ keyItems, valueItems }: KeyVal, { keys, values }: Layout): Map<string, Column> {
-  const columns = [...(keyItems ? columnsIn(keyItems) : []), ...columnsIn(valueItems)];
+export function columnsByField(batch: KeyVal, { keys, values }: Layout): Map<string, Column> {
+  const columns = columnsOfBatch(batch);
   return new Map([...(keys?.fields ?? []), ...values.fields].map((field, index) => [field, columns[index]]));
 }
 

@@ -89,9 +89,7 @@ export const nativeReader: FormatReader<object, NativeShared, ArrowDetail> = {
     const foreign = unite(declared, notes);
     const parts = opened.map(({ header, pieces }) => ({
       hasRows: pieces.length > 0,
-      empty: header
-        ? assemble(header.layout, 0, (_, type) => missingData(type, 0))
-        : conform(foreign, 0, () => null),
+      empty: header ? assemble(header.layout, 0, (_, type) => missingData(type, 0)) : conform(foreign, 0, () => null),
     }));
     const sortedByKey = opened.length > 0 && opened.every(({ header }) => header?.sortedByKey);
     const pieces = opened.flatMap((file) => file.pieces);

@@ -78,7 +78,7 @@ function tableOf(schema: Schema, { columns, length, signature }: Run): Table {
 /** Gathers small batches and cuts large ones. What is gathered first decides the schema. */
 class NativeWriter implements BatchWriter {
   private gathered: { signature: string; batches: KeyVal[] }[] = [];
-  private gatheredBytes = 0;
+  private gatheredShare = 0;
   private schema: Schema | undefined;
   private empty: KeyVal | undefined;
 
@@ -94,12 +94,12 @@ class NativeWriter implements BatchWriter {
       return;
     }
     const signature = JSON.stringify(layoutOf(batch));
-    for (const { run, bytes } of boundedRuns(batch, BATCH_BYTES)) {
+    for (const { run, share } of boundedRuns(batch, BATCH_BYTES)) {
       const last = this.gathered.at(-1);
       if (last?.signature === signature) last.batches.push(run);
       else this.gathered.push({ signature, batches: [run] });
-      this.gatheredBytes += bytes;
-      if (this.gatheredBytes >= BATCH_BYTES / 2) await this.flush();
+      this.gatheredShare += share;
+      if (this.gatheredShare >= 0.5) await this.flush();
     }
   }
 
@@ -118,7 +118,7 @@ class NativeWriter implements BatchWriter {
   private async flush(): Promise<void> {
     const runs = this.gathered.map(({ batches }) => runOf(concatKeyvals(batches)));
     this.gathered = [];
-    this.gatheredBytes = 0;
+    this.gatheredShare = 0;
     if (runs.length === 0) return;
     const current = this.schema;
     const schema = current && runs.every((run) => fits(current, run)) ? current : await this.begin(runs);

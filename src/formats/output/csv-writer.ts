@@ -3,7 +3,8 @@ import { TsmrError } from '../../common/errors';
 import type { Frame } from '../../frame/frame';
 import type { FormatWriter } from '../format';
 import { cellJson } from './cell-json';
-import { type Style, separatedBy, spellRows } from './rows';
+import { separatedBy, spellRows } from './rows';
+import type { Style } from './style';
 import { TableWriter } from './table-writer';
 import { RUN_BYTES, TextOutput, type TextOutputOptions, withGzip } from './text-output';
 
@@ -16,8 +17,9 @@ export interface CsvOutputOptions extends TextOutputOptions {
   readonly missing?: unknown;
 }
 
-const PLAIN_WORD = /^[\p{L}_][\p{L}\p{N}_./:+-]*$/u;
-const RESERVED_WORD = /^(n\/?a|nan|null|nil|none|true|false|inf(inity)?)$/i;
+const PLAIN_WORD = /^[A-Za-z_][\w./:+-]*$/;
+/** Without quotes, a reader may take these for other values than text. */
+const RESERVED_WORDS = ['na', 'n/a', 'nan', 'null', 'nil', 'none', 'true', 'false', 'inf', 'infinity'];
 // Apostrophes in front count too, so that the reader can take exactly one away again.
 const FORMULA = /^'*[=+\-@\t\r]/;
 
@@ -25,7 +27,10 @@ function textSpeller(separator: string, quote: string | null, missing: string): 
   return (text) => {
     if (quote !== null) {
       const isPlain =
-        PLAIN_WORD.test(text) && !RESERVED_WORD.test(text) && text !== missing && !text.includes(separator);
+        PLAIN_WORD.test(text) &&
+        !RESERVED_WORDS.includes(text.toLowerCase()) &&
+        text !== missing &&
+        !text.includes(separator);
       return isPlain ? text : quote + (FORMULA.test(text) ? `'${text}` : text).replaceAll(quote, quote + quote) + quote;
     }
     if (!text.includes(separator) && !/[\r\n]/.test(text)) return text;
@@ -56,11 +61,21 @@ function dialectOf({
   const timeQuote = ':-.TZ'.includes(separator) ? (quote ?? '') : '';
   return {
     separator,
-    style: { missing, decimalMark: decimal, infinity: 'Infinity', timeQuote, numberQuote, text, other },
+    style: {
+      missing,
+      decimalMark: decimal,
+      infinity: 'Infinity',
+      textQuote: quote ?? '',
+      timeQuote,
+      numberQuote,
+      reserved: [...RESERVED_WORDS, missing],
+      text,
+      other,
+    },
   };
 }
 
-/** A function that spells frame after frame, the first under its header. */
+/** A function that spells frame after frame, the first under its header. The bytes last until the next call. */
 export function csvSpeller(options: CsvOutputOptions): (frame: Frame) => Buffer {
   const { separator, style } = dialectOf(options);
   let needsHeader = options.header !== false;
@@ -78,9 +93,6 @@ export const csvWriter: FormatWriter<CsvOutputOptions> = {
   open(file, options) {
     const output = new TextOutput(file, options);
     const spell = csvSpeller(options);
-    return new TableWriter(
-      { write: (frame) => output.write(spell(frame)), finish: () => output.finish() },
-      2 * RUN_BYTES,
-    );
+    return new TableWriter({ write: (frame) => output.write(spell(frame)), finish: () => output.finish() }, RUN_BYTES);
   },
 };

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { TsmrError } from '../../common/errors';
 import { badOption, checkOptionNames } from '../../common/options';
 import type { Frame } from '../../frame/frame';
@@ -28,9 +29,22 @@ export async function writeFrame(frame: Frame, userPath: string, options: WriteO
   await writeBatch(await fileSystem.create(path, { overwrite: options.overwrite }), format, KeyVal.of(null, frame));
 }
 
+/** The bytes gather in one buffer of about the size that the rows so far foretell, and become a string once. */
 export function frameToCsv(frame: Frame, options: object): string {
   const spell = csvSpeller(csv(options).options);
-  return Array.from(boundedRuns(KeyVal.of(null, frame), RUN_BYTES), ({ run }) => spell(run.valueItems as Frame)).join(
-    '',
-  );
+  let bytes = Buffer.alloc(0);
+  let [size, rowsLeft] = [0, frame.numRows];
+  for (const { run } of boundedRuns(KeyVal.of(null, frame), RUN_BYTES)) {
+    const spelled = spell(run.valueItems as Frame);
+    rowsLeft -= run.length;
+    if (size + spelled.length > bytes.length) {
+      const expected = ((size + spelled.length) * (frame.numRows + 1)) / (frame.numRows + 1 - rowsLeft);
+      const larger = Buffer.allocUnsafe(Math.ceil(1.2 * expected));
+      bytes.copy(larger, 0, 0, size);
+      bytes = larger;
+    }
+    size += spelled.copy(bytes, size);
+  }
+  bytes = bytes.subarray(0, size);
+  return bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
 }

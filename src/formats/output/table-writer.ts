@@ -16,7 +16,7 @@ export interface TableSink {
 /** Turns batches into frames of about `runBytes`. The batches in the first decide the columns. */
 export class TableWriter implements BatchWriter {
   private gathered: Frame[] = [];
-  private gatheredBytes = 0;
+  private gatheredShare = 0;
   private names: readonly string[] | undefined;
   private empty: Frame | undefined;
 
@@ -31,10 +31,10 @@ export class TableWriter implements BatchWriter {
       if (batch.valueItems instanceof Frame) this.empty ??= frame.materialize();
       return;
     }
-    for (const { run, bytes } of boundedRuns(KeyVal.of(null, frame), this.runBytes)) {
+    for (const { run, share } of boundedRuns(KeyVal.of(null, frame), this.runBytes)) {
       this.gathered.push(run.valueItems as Frame);
-      this.gatheredBytes += bytes;
-      if (this.gatheredBytes >= this.runBytes / 2) await this.flush();
+      this.gatheredShare += share;
+      if (this.gatheredShare >= 0.5) await this.flush();
     }
   }
 
@@ -47,7 +47,7 @@ export class TableWriter implements BatchWriter {
   private flush(): Promise<void> {
     const frame = concatFrames(this.gathered);
     this.gathered = [];
-    this.gatheredBytes = 0;
+    this.gatheredShare = 0;
     this.names ??= frame.columns;
     const names = this.names;
     const late = frame.columns.find((name) => indexOfName(names, name) < 0);

@@ -19,7 +19,7 @@ export const withGzip = (extension: string, { gzip }: TextOutputOptions): string
 
 /** Takes whole UTF-8 characters in small pieces, and writes them recoded, compressed and in large ones. */
 export class TextOutput {
-  private gathered: Uint8Array[] = [];
+  private gathered = Buffer.alloc(0);
   private gatheredBytes = 0;
   private readonly encoder: { write(text: string): Buffer } | null;
   private readonly gzip: Gzip | null;
@@ -37,9 +37,11 @@ export class TextOutput {
     this.gzip?.on('data', (bytes) => this.packed.push(bytes));
   }
 
-  /** Keeps `bytes`. */
+  /** Copies `bytes` at once. */
   async write(bytes: Uint8Array): Promise<void> {
-    this.gathered.push(bytes);
+    const size = this.gatheredBytes + bytes.length;
+    if (size > this.gathered.length) this.gathered = Buffer.concat([this.gathered], size + Math.min(size, RUN_BYTES));
+    this.gathered.set(bytes, this.gatheredBytes);
     this.gatheredBytes += bytes.length;
     if (this.gatheredBytes >= GATHERED_BYTES) await this.flush();
   }
@@ -52,12 +54,11 @@ export class TextOutput {
   }
 
   private async flush(): Promise<void> {
-    const plain = this.gathered.length === 1 ? this.gathered[0] : Buffer.concat(this.gathered);
-    const bytes = this.encoder?.write(Buffer.from(plain).toString()) ?? plain;
-    this.gathered = [];
+    const plain = this.gathered.subarray(0, this.gatheredBytes);
+    const bytes = this.encoder?.write(plain.toString()) ?? plain;
     this.gatheredBytes = 0;
     const { gzip } = this;
-    await (gzip ? this.pack((done) => gzip.write(bytes, done)) : this.file.write(bytes));
+    await (gzip ? this.pack((done) => gzip.write(Buffer.from(bytes), done)) : this.file.write(bytes));
   }
 
   /** Compression runs on another thread while the next rows are spelled. */

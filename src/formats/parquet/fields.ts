@@ -7,11 +7,14 @@ export interface Field {
   readonly name: string;
   readonly node: SchemaTree;
   readonly type: ColumnType | null;
+  /** Its leaves among those of the whole schema, each of which is a stored column. */
+  readonly firstLeaf: number;
+  readonly leaves: number;
 }
 
 const EXACT_DIGITS = 15;
 
-const annotationOf = ({ logical_type, converted_type }: SchemaElement): string =>
+export const annotationOf = ({ logical_type, converted_type }: SchemaElement): string =>
   logical_type?.type ?? converted_type ?? '';
 
 export const isWideDecimal = (element: SchemaElement): boolean =>
@@ -22,10 +25,11 @@ export function canBeLong(element: SchemaElement): boolean {
   return isWideDecimal(element) || (element.type === 'INT64' && /^(INTEGER|U?INT_64|)$/.test(annotationOf(element)));
 }
 
-/** For a time of day, which is read as seconds; 1 for any other number. */
-export function ticksPerSecond(element: SchemaElement): number {
-  const unit = element.logical_type?.type === 'TIME' ? `TIME_${element.logical_type.unit}` : element.converted_type;
-  return { TIME_MILLIS: 1e3, TIME_MICROS: 1e6, TIME_NANOS: 1e9 }[unit as string] ?? 1;
+const TICKS_PER_SECOND: Record<string, number> = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
+
+/** Of a time or a time of day; 1 for any other number. */
+export function ticksPerSecond({ logical_type: logical, converted_type: converted }: SchemaElement): number {
+  return TICKS_PER_SECOND[logical && 'unit' in logical ? logical.unit : (converted?.split('_')[1] ?? '')] ?? 1;
 }
 
 function typeOf({ element, children }: SchemaTree): ColumnType | null {
@@ -38,17 +42,24 @@ function typeOf({ element, children }: SchemaTree): ColumnType | null {
   return /^(DECIMAL|FLOAT16)$/.test(annotation) || !element.type?.endsWith('BYTE_ARRAY') ? 'number' : 'any';
 }
 
-function leavesOf(node: SchemaTree): SchemaTree[] {
+const leafCount = ({ children }: SchemaTree): number =>
+  children.reduce((total, child) => total + leafCount(child), 0) || 1;
+
+function flattened(node: SchemaTree): SchemaTree[] {
   const isStruct =
     node.children.length > 0 && !annotationOf(node.element) && node.element.repetition_type !== 'REPEATED';
-  return isStruct ? node.children.flatMap(leavesOf) : [node];
+  return isStruct ? node.children.flatMap(flattened) : [node];
 }
 
 /** `longIntegers` names the columns that need text. */
 export function fieldsOf(root: SchemaTree, longIntegers: readonly string[]): Field[] {
-  const nodes = root.children.flatMap(leavesOf);
+  const nodes = root.children.flatMap(flattened);
+  let nextLeaf = 0;
   return distinctNames(nodes.map(({ path }) => path.join('.'))).map((name, index) => {
     const node = nodes[index];
-    return { name, node, type: canBeLong(node.element) && longIntegers.includes(name) ? 'text' : typeOf(node) };
+    const type = canBeLong(node.element) && longIntegers.includes(name) ? 'text' : typeOf(node);
+    const leaves = leafCount(node);
+    nextLeaf += leaves;
+    return { name, node, type, firstLeaf: nextLeaf - leaves, leaves };
   });
 }

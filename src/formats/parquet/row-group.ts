@@ -1,130 +1,71 @@
-import type { CompressionCodec, Compressors, SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
-import { type ColumnData, type ColumnType, MISSING_CODE, missingData } from '../../frame/column-data';
+import type { SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { ColumnData, ColumnType } from '../../frame/column-data';
 import { textData } from '../../frame/text-data';
-import { TextList } from '../../frame/text-list';
-import { asBuffer } from '../bytes';
-import { fromInt64, ticksToTime } from '../int64';
+import { viewOf } from '../../frame/text-list';
 import { plainValue } from '../plain-value';
-import { type Field, isWideDecimal, ticksPerSecond } from './fields';
+import { UNPACKERS } from './codecs';
+import { type Field, isWideDecimal } from './fields';
+import { flatBooleans, flatNumbers } from './flat-numbers';
+import { flatText } from './flat-text';
+import { type ColumnChunk, chunksOf, type RowGroup } from './footer';
 
 // The library's public calls are asynchronous. These are not, so that a column can be decoded when it is touched.
 const { assembleColumn } = require('hyparquet/src/assemble.js');
 const { readColumn } = require('hyparquet/src/column.js');
 const { DEFAULT_PARSERS } = require('hyparquet/src/convert.js');
-const { getTreePath } = require('hyparquet/src/schema.js');
+const { getMaxDefinitionLevel, getTreePath } = require('hyparquet/src/schema.js');
 
-/** Where one leaf column of a row group lies in the file. */
-export interface ColumnChunk {
-  readonly path: readonly string[];
-  readonly start: number;
-  readonly end: number;
-  readonly codec: CompressionCodec;
-  /** Whether the file's statistics show that doubles hold all its integers; `null` when it has none. */
-  readonly isExact: boolean | null;
-}
-
-export interface RowGroup {
-  readonly rows: number;
-  readonly start: number;
-  readonly end: number;
-  readonly chunks: readonly ColumnChunk[];
-}
-
-const TIMES_AS_NUMBERS = {
-  ...DEFAULT_PARSERS,
-  timestampFromMilliseconds: Number,
-  timestampFromMicroseconds: (ticks: bigint): number => ticksToTime(ticks, 1000n),
-  timestampFromNanoseconds: (ticks: bigint): number => ticksToTime(ticks, 1_000_000n),
-  dateFromDays: (days: number): number => days * 86_400_000,
-};
-
-function compressorsFor(codec: CompressionCodec): Compressors {
-  if (codec === 'GZIP') return { GZIP: (bytes) => new Uint8Array(require('node:zlib').gunzipSync(bytes)) };
-  return codec === 'UNCOMPRESSED' ? {} : require('hyparquet-compressors').compressors;
-}
+export type ChunkBytes = (chunk: ColumnChunk) => Uint8Array;
 
 function wholeDecimal(stored: unknown): unknown {
   if (!(stored instanceof Uint8Array)) return stored;
   return BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString('hex')}`));
 }
 
-export const chunksOf = ({ chunks }: RowGroup, { path }: SchemaTree): ColumnChunk[] =>
-  chunks.filter((chunk) => path.every((name, depth) => chunk.path[depth] === name));
-
-/** The field's values as the library decodes them, page by page. */
-function pagesOf(
-  bytes: Buffer,
-  group: RowGroup,
-  root: SchemaTree,
-  { node, type }: Field,
-  parsers: object,
-): ArrayLike<unknown>[] {
+/** The field's values one by one, as the library decodes them. */
+function cellsOf(bytesOf: ChunkBytes, group: RowGroup, root: SchemaTree, field: Field): unknown[] {
+  const { node, type } = field;
   const isWide = type !== 'any' && isWideDecimal(node.element);
-  const leaves = chunksOf(group, node).map(({ path, start, end, codec }) => {
+  const leaves = chunksOf(group, field).map((chunk) => {
+    const { path, codec } = chunk;
     const schemaPath: SchemaTree[] = getTreePath(root, path);
     const declared = schemaPath[path.length].element;
     const element = isWide ? { ...declared, converted_type: undefined } : declared;
-    const view = new DataView(bytes.buffer, bytes.byteOffset + start - group.start, end - start);
-    const compressors = compressorsFor(codec);
-    const decoder = {
-      pathInSchema: path,
-      type: element.type,
-      element,
-      schemaPath,
-      codec,
-      compressors,
-      parsers,
-      utf8: type === 'text' && !isWide,
-    };
+    const settings = { compressors: UNPACKERS, parsers: DEFAULT_PARSERS, utf8: false };
+    const decoder = { pathInSchema: path, type: element.type, element, schemaPath, codec, ...settings };
     const rows = { groupStart: 0, selectStart: 0, selectEnd: group.rows };
+    // A copy, since the values may be views of it.
+    const view = viewOf(new Uint8Array(bytesOf(chunk)));
     return [path.join('.'), readColumn({ view, offset: 0 }, rows, decoder)] as const;
   });
-  let pages: ArrayLike<unknown>[] = leaves[0][1].data;
+  let cells: unknown[];
   if (node.path.length > 1 || node.children.length > 0 || node.element.repetition_type === 'REPEATED') {
     // Assembling a tree that has only this field's branch spares decoding its siblings.
     const branch = (getTreePath(root, node.path) as SchemaTree[])
       .slice(1)
       .reduceRight((child, parent) => ({ ...parent, children: [child] }));
-    const records: unknown[] = assembleColumn(branch, new Map(leaves), parsers, 0, group.rows);
-    pages = [records.map((record) => node.path.slice(1).reduce((value, name) => Object(value)[name], record))];
-  }
-  return isWide ? pages.map((page) => Array.from(page, wholeDecimal)) : pages;
+    const records: unknown[] = assembleColumn(branch, new Map(leaves), DEFAULT_PARSERS, 0, group.rows);
+    cells = records.map((record) => node.path.slice(1).reduce((value, name) => Object(value)[name], record));
+  } else cells = (leaves[0][1].data as ArrayLike<unknown>[]).flatMap((page) => Array.from(page));
+  if (cells.length !== group.rows) throw new Error('a column has other rows than its row group');
+  return isWide ? cells.map(wholeDecimal) : cells;
 }
 
-/** The library decodes each entry of a page dictionary once, so strings become codes there and not row by row. */
-function stringsOf(bytes: Buffer, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
-  const dictionary = new TextList();
-  const stringFromBytes = (stored: Uint8Array): number => dictionary.add(asBuffer(stored).toString());
-  const values = new Int32Array(group.rows);
-  let at = 0;
-  for (const page of pagesOf(bytes, group, root, field, { ...DEFAULT_PARSERS, stringFromBytes })) {
-    for (let row = 0; row < page.length; row++) values[at++] = (page[row] as number | null) ?? MISSING_CODE;
-  }
-  return { type: 'text', values, dictionary };
-}
-
-/** One field of a row group, whose stored bytes are given. */
-export function decodeField(bytes: Buffer, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
+/** One field of a row group. Lists, maps, decimals in bytes and other rare types are left to the library. */
+export function decodeField(bytesOf: ChunkBytes, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
   const type = field.type as ColumnType;
-  const { element } = field.node;
-  if (type === 'text' && element.type === 'BYTE_ARRAY' && !isWideDecimal(element))
-    return stringsOf(bytes, group, root, field);
-  const pages = pagesOf(bytes, group, root, field, type === 'time' ? TIMES_AS_NUMBERS : DEFAULT_PARSERS);
-  if (type === 'text' || type === 'any') {
-    const cells = pages.flatMap((page) => Array.from(page));
-    return type === 'any' ? { type, values: cells.map(plainValue) } : textData(cells.map((cell) => cell?.toString()));
+  const { element, path } = field.node;
+  const isFlat =
+    type === 'text' ? element.type === 'BYTE_ARRAY' && !isWideDecimal(element) : !element.type?.endsWith('BYTE_ARRAY');
+  if (type === 'any' || !isFlat) {
+    const cells = cellsOf(bytesOf, group, root, field);
+    if (type === 'any') return { type, values: cells.map(plainValue) };
+    if (type === 'text') return textData(cells.map((cell) => cell?.toString()));
+    return { type: 'number', values: Float64Array.from(cells, (cell) => Number(cell ?? Number.NaN)) };
   }
-  const data = missingData(type, group.rows);
-  const values = data.values as Float64Array;
-  let at = 0;
-  for (const page of pages) {
-    if (page instanceof BigInt64Array || page instanceof BigUint64Array) values.set(fromInt64(page), at);
-    else if (!Array.isArray(page)) values.set(page as Float64Array, at);
-    else
-      for (let row = 0; row < page.length; row++)
-        if (page[row] !== null && page[row] !== undefined) values[at + row] = Number(page[row]);
-    at += page.length;
-  }
-  const divisor = ticksPerSecond(field.node.element);
-  return divisor === 1 ? data : { type: 'number', values: values.map((ticks) => ticks / divisor) };
+  const [chunk] = chunksOf(group, field);
+  const fullLevel = getMaxDefinitionLevel(getTreePath(root, path));
+  const column = { bytes: bytesOf(chunk), codec: chunk.codec, rows: group.rows, fullLevel };
+  if (type === 'text') return flatText(column);
+  return type === 'boolean' ? flatBooleans(column) : { type, values: flatNumbers(column, element) };
 }

@@ -1,20 +1,21 @@
-import type { SchemaElement } from 'hyparquet-writer' with { 'resolution-mode': 'import' };
+import type { ParquetType, RowGroup, SchemaElement } from 'hyparquet' with { 'resolution-mode': 'import' };
 import { TsmrError } from '../../common/errors';
-import type { Column } from '../../frame/column';
-import { type ColumnType, isAllMissing } from '../../frame/column-data';
+import { Column } from '../../frame/column';
+import { type ColumnType, isAllMissing, valuesOf } from '../../frame/column-data';
 import type { Frame } from '../../frame/frame';
 import type { FileWriter } from '../../storage/file-system';
 import type { FormatWriter } from '../format';
-import { timeToTicks } from '../int64';
-import { cellJson } from '../output/cell-json';
 import { type TableSink, TableWriter } from '../output/table-writer';
+import { writeColumn } from './column-writer';
+import { zonesEntry } from './zones';
 
-type Library = typeof import('hyparquet-writer', { with: { 'resolution-mode': 'import' }});
-const { ByteWriter, ParquetWriter } = require('hyparquet-writer') as Library;
+const { ByteWriter } = require('hyparquet-writer/src/bytewriter.js');
+const { writeMetadata } = require('hyparquet-writer/src/metadata.js');
 
+const MAGIC = Buffer.from('PAR1');
 const ROW_GROUP_BYTES = 16 << 20;
 
-const ELEMENTS: Record<ColumnType, Partial<SchemaElement>> = {
+const ELEMENTS: Record<ColumnType, Partial<SchemaElement> & { type: ParquetType }> = {
   number: { type: 'DOUBLE' },
   time: { type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: true, unit: 'MICROS' } },
   boolean: { type: 'BOOLEAN' },
@@ -22,52 +23,64 @@ const ELEMENTS: Record<ColumnType, Partial<SchemaElement>> = {
   any: { type: 'BYTE_ARRAY', converted_type: 'JSON', logical_type: { type: 'JSON' } },
 };
 
-function cellsOf(name: string, column: Column, type: ColumnType): unknown[] | Float64Array {
-  const { data } = column;
-  if (type === 'any') return column.toArray().map((cell) => JSON.parse(cellJson(cell)));
-  if (type !== data.type && !isAllMissing(data)) {
-    throw new TsmrError(
-      'BAD_DATA',
-      `Column '${name}' changes from ${type} to ${data.type}, and a Parquet file has one type for it. ` +
-        'Emit one type from the start, or write jsonl() or the native format.',
-    );
-  }
-  if (data.type === 'time')
-    return Array.from(data.values, (time) => (Number.isNaN(time) ? null : timeToTicks(time, 1000n)));
-  return data.type === 'number' && !data.values.some(Number.isNaN) ? data.values : column.toArray();
+function asType(name: string, column: Column, type: ColumnType): Column {
+  if (type === column.type || isAllMissing(column.data)) return column;
+  if (type === 'any') return Column.of({ type, values: valuesOf(column.data) });
+  throw new TsmrError(
+    'BAD_DATA',
+    `Column '${name}' changes from ${type} to ${column.type}, and a Parquet file has one type for it. ` +
+      'Emit one type from the start, or write jsonl() or the native format.',
+  );
 }
 
+/** Each frame is a row group. */
 class ParquetSink implements TableSink {
-  private readonly bytes = new ByteWriter();
-  private parquet: InstanceType<typeof ParquetWriter> | undefined;
+  private position = 0;
+  private names: readonly string[] = [];
   private types: ColumnType[] = [];
+  private readonly zones = new Map<string, string>();
+  private readonly groups: RowGroup[] = [];
 
   constructor(private readonly file: FileWriter) {}
 
   async write({ columns, vectors, numRows }: Frame): Promise<void> {
     if (columns.length === 0) return;
-    if (!this.parquet) {
-      this.types = vectors.map(({ type }) => type);
-      const fields = columns.map(
-        (name, index): SchemaElement => ({ name, repetition_type: 'OPTIONAL', ...ELEMENTS[this.types[index]] }),
-      );
-      const schema = [{ name: 'root', num_children: fields.length }, ...fields];
-      this.parquet = new ParquetWriter({ writer: this.bytes, schema });
+    if (this.position === 0) {
+      [this.names, this.types] = [columns, vectors.map(({ type }) => type)];
+      await this.append(MAGIC);
     }
     if (numRows === 0) return;
-    const columnData = columns.map((name, index) => ({ name, data: cellsOf(name, vectors[index], this.types[index]) }));
-    await this.parquet.write({ columnData, rowGroupSize: numRows });
-    await this.flush();
+    const typed = vectors.map((column, index) => asType(columns[index], column, this.types[index]));
+    const group: RowGroup = { columns: [], num_rows: BigInt(numRows), total_byte_size: 0n };
+    for (const [index, { parts, describe }] of (await Promise.all(typed.map(writeColumn))).entries()) {
+      const [name, { data }] = [columns[index], typed[index]];
+      if (data.type === 'time' && data.zone && !this.zones.has(name)) this.zones.set(name, data.zone);
+      const meta_data = { ...describe(this.position), type: ELEMENTS[this.types[index]].type, path_in_schema: [name] };
+      group.columns.push({ file_offset: 0n, meta_data });
+      group.total_byte_size += meta_data.total_uncompressed_size;
+      for (const bytes of parts) await this.append(bytes);
+    }
+    this.groups.push(group);
   }
 
   async finish(): Promise<void> {
-    await this.parquet?.finish();
-    await this.flush();
+    if (this.position === 0) return;
+    const fields = this.names.map((name, at) => ({ name, repetition_type: 'OPTIONAL', ...ELEMENTS[this.types[at]] }));
+    const footer = new ByteWriter();
+    writeMetadata(footer, {
+      version: 2,
+      created_by: 'tsmr',
+      schema: [{ name: 'root', num_children: fields.length }, ...fields],
+      num_rows: this.groups.reduce((total, group) => total + group.num_rows, 0n),
+      row_groups: this.groups,
+      key_value_metadata: [zonesEntry([...this.zones])],
+    });
+    await this.append(Buffer.concat([footer.getBytes(), MAGIC]));
   }
 
-  private async flush(): Promise<void> {
-    await this.file.write(this.bytes.getBytes());
-    this.bytes.index = 0;
+  private append(bytes: Uint8Array): Promise<void> {
+    this.position += bytes.length;
+    return this.file.write(bytes);
   }
 }
 

@@ -1,15 +1,12 @@
 import { types } from 'node:util';
 import { TsmrError } from '../../common/errors';
-import { Column } from '../../frame/column';
-import { columnsIn } from '../../frame/items';
 import type { KeyVal } from '../../frame/keyval';
-import { boundedRuns } from '../batch-size';
+import { columnsOfBatch } from '../batch-size';
 import type { FormatWriter } from '../format';
 import { cellJson } from '../output/cell-json';
-import { type Style, separatedBy, spellRows } from '../output/rows';
-import { RUN_BYTES, TextOutput, type TextOutputOptions, withGzip } from '../output/text-output';
-
-const LINES_AT_ONCE = 2048;
+import { separatedBy, spellRows } from '../output/rows';
+import type { Style } from '../output/style';
+import { batchwiseWriter, type TextOutputOptions, withGzip } from '../output/text-output';
 
 function oneLine(text: string): string {
   if (!text.includes('\n') && !text.includes('\r')) return text;
@@ -24,8 +21,10 @@ const STYLE: Style = {
   missing: '',
   decimalMark: '.',
   infinity: 'Infinity',
+  textQuote: '',
   timeQuote: '',
   numberQuote: '',
+  reserved: [],
   text: oneLine,
   other(value: unknown): string {
     if (types.isDate(value)) return value.toISOString();
@@ -33,36 +32,12 @@ const STYLE: Style = {
   },
 };
 
-/** Plain lines are joined as they are, since they are mostly distinct and a dictionary would not pay. */
-function* spell(batch: KeyVal): Generator<Buffer> {
-  const { keyItems, valueItems } = batch;
-  if (!keyItems && valueItems instanceof Column && valueItems.type === 'text') {
-    const lines = valueItems.toContainer() as (string | null)[];
-    for (let start = 0; start < lines.length; start += LINES_AT_ONCE) {
-      yield Buffer.from(
-        `${lines
-          .slice(start, start + LINES_AT_ONCE)
-          .map((line) => oneLine(line ?? ''))
-          .join('\n')}\n`,
-      );
-    }
-    return;
-  }
-  for (const { run } of boundedRuns(batch, RUN_BYTES)) {
-    const columns = [...(run.keyItems ? columnsIn(run.keyItems) : []), ...columnsIn(run.valueItems)];
-    yield spellRows(columns, run.length, separatedBy('\t', columns.length), STYLE);
-  }
+function spell(batch: KeyVal): Buffer {
+  const columns = columnsOfBatch(batch);
+  return spellRows(columns, batch.length, separatedBy('\t', columns.length), STYLE);
 }
 
 export const textWriter: FormatWriter<TextOutputOptions> = {
   extension: (options) => withGzip('.txt', options),
-  open(file, options) {
-    const output = new TextOutput(file, options);
-    return {
-      async write(batch: KeyVal): Promise<void> {
-        for (const bytes of spell(batch)) await output.write(bytes);
-      },
-      finish: () => output.finish(),
-    };
-  },
+  open: (file, options) => batchwiseWriter(file, options, spell),
 };
