@@ -1,6 +1,10 @@
 """Each peer is told the types of the columns that it needs, and reads no others."""
 
+import os
+import tempfile
+
 PHRASE = "invalid user"
+POLARS_NAMES = {"csv": "csv", "jsonl": "ndjson", "parquet": "parquet", "arrow": "ipc"}
 
 
 def polars_means(job):
@@ -69,5 +73,36 @@ def duckdb_lines(job):
     def run():
         kept = connection.execute(f"SELECT line FROM {source} WHERE contains(line, '{PHRASE}')").fetchnumpy()["line"]
         return lambda: [len(kept), sum(map(len, kept))]
+
+    return run
+
+
+def summary(log):
+    return [log.shape, log["device"].n_unique(), log["s8"].sum()]
+
+
+def polars_load(job):
+    import polars as pl
+
+    def run():
+        log = getattr(pl, f"read_{POLARS_NAMES[job['kind']]}")(f"{job['folder']}/*")
+        return lambda: summary(log)
+
+    return run
+
+
+def polars_write(job):
+    import polars as pl
+
+    log, name = pl.read_ipc(f"{job['folder']}/*").rechunk(), POLARS_NAMES[job["kind"]]
+    options = {"compression": "snappy"} if name == "parquet" else {}
+    scratch = tempfile.TemporaryDirectory(prefix="tsmr-bench-")
+
+    def run():
+        path = f"{scratch.name}/log"
+        with open(path, "wb") as file:
+            getattr(log, f"write_{name}")(file, **options)
+            os.fsync(file)
+        return lambda: summary(getattr(pl, f"read_{name}")(path))
 
     return run
