@@ -1,5 +1,7 @@
-import { type Cell, Column } from '../../frame/column';
+import type { Cell } from '../../frame/column';
+import { concatKeys } from '../../frame/concat';
 import { arrangeByGroup, groupRows } from '../../frame/group';
+import { itemAt } from '../../frame/items';
 import { sortOrder } from '../../frame/order';
 import type { JobOptions } from '../../mapreduce/job-options';
 import type { PlannedInput } from '../../mapreduce/planned-input';
@@ -35,7 +37,7 @@ async function readMoments(input: PlannedInput, args: MomentsArgs, options: JobO
 
 /** In key order, each with its parts in input order. */
 function* groupsIn(tasks: readonly TaskMoments[]): Generator<{ key: Cell; parts: Part[] }> {
-  const keys = Column.from(([] as Cell[]).concat(...tasks.map((task) => task.keys)));
+  const keys = concatKeys(tasks.map((task) => task.keys));
   const { ids, firstRows } = groupRows(keys);
   const { rows, offsets } = arrangeByGroup(ids, firstRows.length);
   const taskOf = new Int32Array(keys.length);
@@ -48,7 +50,7 @@ function* groupsIn(tasks: readonly TaskMoments[]): Generator<{ key: Cell; parts:
     const parts: Part[] = [];
     for (let at = offsets[group]; at < offsets[group + 1]; at++)
       parts.push({ task: tasks[taskOf[rows[at]]], index: rows[at] - starts[taskOf[rows[at]]] });
-    yield { key: keys.get(firstRows[group]), parts };
+    yield { key: itemAt(keys, firstRows[group]), parts };
   }
 }
 

@@ -5,11 +5,23 @@ import { type Items, itemAt } from '../../frame/items';
 import { keyIdentity } from '../../frame/key-identity';
 import type { TextList } from '../../frame/text-list';
 
+/** Stops at the first code that has no group yet, and gives its row. A loop without a call in it is much the faster. */
+function fillKnown(codes: Int32Array, from: number, byCode: Int32Array, into: Int32Array): number {
+  const { length } = codes;
+  for (let row = from; row < length; row++) {
+    const group = byCode[codes[row] + 1];
+    if (group === 0) return row;
+    into[row] = group;
+  }
+  return length;
+}
+
 /** Finds the group of each row, chunk after chunk. Groups are positive numbers, made when a key is first seen. */
 export class GroupIndex {
   readonly keys: Cell[] = [];
   readonly groups: number[] = [];
-  private readonly known = new Map<string | number, number>();
+  private readonly byValue = new Map<string | number, number>();
+  private readonly byIdentity = new Map<string | number, number>();
   private dictionary: TextList | undefined;
   /** The group of each code of `dictionary`, one place on for the missing code; 0 until it is looked up. */
   private byCode = new Int32Array(0);
@@ -19,11 +31,13 @@ export class GroupIndex {
 
   private groupAt(keys: Items, row: number): number {
     const key = itemAt(keys, row);
-    const identity = typeof key === 'number' ? key : keyIdentity(key);
-    let group = this.known.get(identity);
+    const isPlain = typeof key === 'number' || typeof key === 'string';
+    const known = isPlain ? this.byValue : this.byIdentity;
+    const identity = isPlain ? key : keyIdentity(key);
+    let group = known.get(identity);
     if (group === undefined) {
       group = this.newGroup(this.keys.length);
-      this.known.set(identity, group);
+      known.set(identity, group);
       this.keys.push(key);
       this.groups.push(group);
     }
@@ -33,15 +47,14 @@ export class GroupIndex {
   // The chunks of a file share a dictionary, so a key is looked up once and not once a chunk.
   private fillByCode(keys: Column, { values, dictionary }: TextData, into: Int32Array): void {
     if (dictionary !== this.dictionary || dictionary.length >= this.byCode.length) {
+      const kept = dictionary === this.dictionary ? this.byCode : [];
       this.dictionary = dictionary;
       this.byCode = new Int32Array(2 * dictionary.length + 2);
+      this.byCode.set(kept);
     }
     const { byCode } = this;
-    for (let row = 0; row < values.length; row++) {
-      const slot = values[row] + 1;
-      if (byCode[slot] === 0) byCode[slot] = this.groupAt(keys, row);
-      into[row] = byCode[slot];
-    }
+    for (let row = fillKnown(values, 0, byCode, into); row < values.length; row = fillKnown(values, row, byCode, into))
+      byCode[values[row] + 1] = this.groupAt(keys, row);
   }
 
   /** One group when there is one key. The array is valid until the next call. */

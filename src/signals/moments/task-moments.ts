@@ -1,15 +1,17 @@
 import { deserialize, serialize } from 'node:v8';
-import type { Cell } from '../../frame/column';
+import type { Items } from '../../frame/items';
+import { KeyVal } from '../../frame/keyval';
+import { decodeBatch, encodeBatch } from '../../job/wire';
 import type { Extremes } from '../sentinels/watch';
 import type { Accumulator, Saved } from './accumulator';
 
 interface Trailer {
   readonly task: number;
-  readonly keys: readonly Cell[];
+  readonly keys: Items;
   readonly extremes: Extremes;
 }
 
-/** What one task has seen. Group `i` has the key `keys[i]`. */
+/** What one task has seen. `keys` has the key of each saved group. */
 export type TaskMoments = Trailer & Saved;
 
 /**
@@ -17,7 +19,7 @@ export type TaskMoments = Trailer & Saved;
  * as bytes, and the number of those bytes. The trailer is `null` when the groups did not fit in memory.
  */
 export function pack(accumulator: Accumulator, groups: readonly number[], trailer: Trailer | null): Float64Array {
-  const bytes = serialize(trailer);
+  const bytes = serialize(trailer && { ...trailer, keys: encodeBatch(KeyVal.of(null, trailer.keys)) });
   const room = 2 * groups.length + Math.ceil(bytes.length / 8) + 1;
   const { doubles: saved, bounds } = accumulator.save(groups, room);
   const tail = new Uint8Array(saved.buffer, saved.byteOffset + 8 * (saved.length - room));
@@ -30,8 +32,11 @@ export function pack(accumulator: Accumulator, groups: readonly number[], traile
 export function unpack(saved: Float64Array): TaskMoments | null {
   const bytes = saved[saved.length - 1];
   const start = saved.byteOffset + 8 * (saved.length - 1 - Math.ceil(bytes / 8));
-  const trailer: Trailer | null = deserialize(new Uint8Array(saved.buffer, start, bytes).slice());
+  const trailer: (Omit<Trailer, 'keys'> & { keys: Uint8Array }) | null = deserialize(
+    new Uint8Array(saved.buffer, start, bytes).slice(),
+  );
   if (!trailer) return null;
-  const words = 4 * trailer.keys.length;
-  return { ...trailer, doubles: saved, bounds: new Int32Array(saved.buffer, start - 4 * words, words) };
+  const keys = decodeBatch(trailer.keys).valueItems;
+  const words = 4 * keys.length;
+  return { ...trailer, keys, doubles: saved, bounds: new Int32Array(saved.buffer, start - 4 * words, words) };
 }

@@ -54,7 +54,7 @@ export function momentsLogic({ roles, shape, codes, positions }: MomentsArgs, co
       return null;
     },
     finishMap(): KeyVal {
-      const trailer = { task: context.task, keys: index.keys, extremes: watch.extremes() };
+      const trailer = { task: context.task, keys: Column.from(index.keys), extremes: watch.extremes() };
       const packed = fits ? pack(accumulator, index.groups, trailer) : pack(accumulator, [], null);
       return KeyVal.of(null, Column.ofNumbers(packed));
     },

@@ -6,9 +6,7 @@ const KEPT: i32 = 4;
 const STRIP_BYTES: i32 = 2048;
 const LIST_BYTES: i32 = KEPT * 16;
 
-export function heapStart(): i32 {
-  return (<i32>__heap_base + 63) & ~63;
-}
+export { heapStart } from '../heap';
 
 /** A value that is too high for the list is dropped. */
 export function insert(list: i32, value: f64, count: f64): void {

@@ -5,9 +5,7 @@ import { laneSum } from '../lanes';
 /** A copy has this length as a vector, so no value and no sum of products can overflow. */
 export const NORM: f64 = 32000;
 
-export function heapStart(): i32 {
-  return (<i32>__heap_base + 63) & ~63;
-}
+export { heapStart } from '../heap';
 
 function wordSum(lanes: v128): i32 {
   const halves = i32x4.add(lanes, i32x4.shuffle(lanes, lanes, 2, 3, 0, 1));

@@ -8,6 +8,7 @@ export const LOST_SUMS: i32 = 0;
 export const LOST_SQUARES: i32 = 32;
 export const LOST_ROWS: i32 = 64;
 const ENTRY_BYTES: i32 = 96;
+const INFINITY_BITS: u64 = 0x7ff0000000000000;
 
 let entries: i32 = 0;
 let gapRows: i32 = 0;
@@ -68,9 +69,9 @@ export function sumGaps(rows: i32, count: i32): void {
     if (readings == 0 || readings == count) continue;
     let gaps = 0;
     for (let row = 0, at = rows + (signal << 3); row < count; row++, at += step) {
-      // Without a branch, which gaps at random would mispredict.
+      // By its bits, since comparing doubles takes a branch, which gaps at random would mispredict.
       store<i32>(list + (gaps << 2), row);
-      gaps += <i32>F64.isNaN(load<f64>(at));
+      gaps += <i32>(load<u64>(at) << 1 > INFINITY_BITS << 1);
     }
     for (let panel = signal < partnersFrom ? partnersFrom >> 2 : 0; panel < partnerPanels(signal); panel++)
       sumPanel(panel, rows, gaps, lossOf(panel << 2, signal));

@@ -132,24 +132,31 @@ function makeRoom(group: i32): void {
 
 /** Hands the first `count` rows of the inbox to their groups. */
 export function addInbox(count: i32): void {
+  const columns = inbox;
   const stride = inboxStride;
   const step = rowBytes;
   const owners = inbox + (4 * panels + 1) * stride;
-  for (let row = 0; row < count; row++) {
+  const width = step - 8;
+  for (let row = 0; row < count; ) {
     const group = load<i32>(owners + (row << 2));
     if (load<i32>(group, ROW_COUNT) == load<i32>(group, ROW_ROOM)) makeRoom(group);
-    const held = load<i32>(group, ROW_COUNT);
-    store<i32>(group, held + 1, ROW_COUNT);
-    let to = load<i32>(group, ROWS) + held * step;
-    let from = inbox + (row << 3);
-    const end = to + step - 8;
+    const before = row - load<i32>(group, ROW_COUNT);
+    const last = min(count, before + load<i32>(group, ROW_ROOM));
+    let to = load<i32>(group, ROWS) + (row - before) * step;
+    // A run of one group's rows.
     do {
-      v128.store(to, v128.load64_lane(from + stride, v128.load64_zero(from), 1));
-      v128.store(to, v128.load64_lane(from + 3 * stride, v128.load64_zero(from + 2 * stride), 1), 16);
-      from += 4 * stride;
-      to += 32;
-    } while (to < end);
-    store<u64>(to, load<u64>(from));
+      let from = columns + (row << 3);
+      const end = to + width;
+      do {
+        v128.store(to, v128.load64_lane(from + stride, v128.load64_zero(from), 1));
+        v128.store(to, v128.load64_lane(from + 3 * stride, v128.load64_zero(from + 2 * stride), 1), 16);
+        from += 4 * stride;
+        to += 32;
+      } while (to < end);
+      store<u64>(to, load<u64>(from));
+      to += 8;
+    } while (++row < last && load<i32>(owners + (row << 2)) == group);
+    store<i32>(group, row - before, ROW_COUNT);
   }
 }
 

@@ -11,9 +11,7 @@ const ROW_BYTES: i32 = SLICE_BYTES + 64;
 /** A tile is the indexes (i32) of two leads and four partners. */
 const TILE_BYTES: i32 = 24;
 
-export function heapStart(): i32 {
-  return (<i32>__heap_base + 63) & ~63;
-}
+export { heapStart } from '../heap';
 
 function addTo(total: i32, lanes: v128): void {
   store<f64>(total, load<f64>(total) + laneSum(lanes));

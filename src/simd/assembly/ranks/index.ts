@@ -1,6 +1,8 @@
 // Sorts readings by dealing them into equally wide buckets, which takes linear time for what sensors give.
 // Addresses are unsigned, since a long signal takes more than 2 GB.
 
+import { heapStart } from '../heap';
+
 const SMALL_BUCKET: u32 = 24;
 /** With more buckets than readings, few share one, and the closing insertion sort has little to do. */
 const BUCKETS_A_READING: u32 = 2;
@@ -14,9 +16,7 @@ let counts: usize = 0;
 /** The top of a stack of crowded buckets, each a start and an end. */
 let crowded: usize = 0;
 
-export function heapStart(): usize {
-  return (__heap_base + 63) & ~63;
-}
+export { heapStart };
 
 function pushCrowded(start: u32, end: u32): void {
   store<u32>(crowded, start);
