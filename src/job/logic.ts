@@ -40,6 +40,8 @@ export type Emitted = unknown;
 export interface TaskLogic {
   /** The identity when left out. */
   map?(chunk: KeyVal): Emitted;
+  /** Promises that the map neither keeps nor emits anything of its chunk, so that readers may fill the same arrays again. */
+  readonly keepsNoChunk?: boolean;
   /** After the task's last chunk, for a map that gathers state. */
   finishMap?(): Emitted;
   /** Values without rows, which every reducer's `expectLayout` gets: one may receive no row with these columns. */

@@ -17,6 +17,7 @@ import { TaskState } from './task-state';
 async function mapSplit(logic: TaskLogic, split: Split, into: Collector, state: TaskState): Promise<void> {
   const readers = new Map<number, ReaderSpec>();
   let inputRecords = 0;
+  state.keepsNoChunk = logic.keepsNoChunk ?? false;
   const mapChunk = (chunk: KeyVal): Promise<void> | undefined => {
     inputRecords += chunk.length;
     return into.emit(logic.map ? logic.map(chunk) : chunk);

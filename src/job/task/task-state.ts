@@ -15,6 +15,7 @@ export class TaskState implements TaskContext, ReadContext {
   range = { start: 0, end: 0 };
   source = 0;
   reader = 0;
+  keepsNoChunk = false;
   /** The user's function that is running, for errors. */
   stage: 'map' | 'combine' | 'reduce';
   /** The key that it was called with, if it is called per key. */
