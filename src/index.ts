@@ -47,7 +47,7 @@ export { KeyVal, keys, keyval, values } from './frame/keyval';
 export type { WriteOptions } from './frame/output';
 export type { OverTimeOptions } from './frame/over-time';
 export type { Duration } from './frame/time-scale';
-export type { WindowStatistic } from './frame/windows';
+export type { WindowStatistic } from './frame/window-statistics';
 export { splitWords } from './frame/words';
 export type { Counters } from './job/counters';
 export type { JobSummary, Phase, TaskRecord } from './job/events';

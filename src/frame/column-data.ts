@@ -105,6 +105,12 @@ export function valueAt(data: ColumnData, row: number): unknown {
   return data.type === 'time' ? new Date(stored) : stored;
 }
 
+export function numbersOfFlags(flags: Int8Array): Float64Array {
+  const numbers = new Float64Array(flags);
+  for (let row = 0; row < flags.length; row++) if (flags[row] < 0) numbers[row] = Number.NaN;
+  return numbers;
+}
+
 export function valuesOf(data: ColumnData): unknown[] {
   const values = new Array(data.values.length);
   for (let row = 0; row < values.length; row++) values[row] = valueAt(data, row);

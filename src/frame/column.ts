@@ -2,7 +2,15 @@ import { TsmrError } from '../common/errors';
 import { checkInteger } from '../common/options';
 import { analysis } from './analysis/load';
 import type { SortOptions } from './analysis/row-choice';
-import { type ColumnData, type ColumnType, dataFromValues, missingData, valueAt, valuesOf } from './column-data';
+import {
+  type ColumnData,
+  type ColumnType,
+  dataFromValues,
+  missingData,
+  numbersOfFlags,
+  valueAt,
+  valuesOf,
+} from './column-data';
 import { Frame } from './frame';
 import { groupRows } from './group';
 import { repeatData, sliceData, takeData } from './select-rows';
@@ -93,7 +101,7 @@ export class Column {
   numbers(): Float64Array {
     const data = this.data;
     if (data.type === 'number' || data.type === 'time') return data.values;
-    if (data.type === 'boolean') return Float64Array.from(data.values, (flag) => (flag < 0 ? Number.NaN : flag));
+    if (data.type === 'boolean') return numbersOfFlags(data.values);
     const values = this.toArray();
     const stranger = values.find((value) => value !== null && typeof value !== 'number');
     if (stranger === undefined) return Float64Array.from(values, (value) => value ?? Number.NaN);
@@ -129,17 +137,17 @@ export class Column {
 
   /** The number of values that are not missing. */
   count(): number {
-    return this.type === 'number' ? analysis().sumAndCount(this.numbers()).count : this.dropNa().length;
+    return this.type === 'number' ? analysis().totalsOf(this.numbers()).count : this.dropNa().length;
   }
 
   /** The sum, without missing values. Booleans count as 0 and 1. */
   sum(): number {
-    return analysis().sumAndCount(this.numbers()).sum;
+    return analysis().totalsOf(this.numbers()).sum;
   }
 
   /** The mean, without missing values; `NaN` when there are no others. */
   mean(): number {
-    return analysis().meanOf(this.numbers());
+    return analysis().meanOf(analysis().totalsOf(this.numbers()));
   }
 
   /** The sample variance, which divides by n - 1. */
@@ -204,12 +212,12 @@ export class Column {
 
   /** Whether each value is missing. */
   isNa(): Column {
-    return Column.of({ type: 'boolean', values: analysis().missingFlags(this) });
+    return Column.of({ type: 'boolean', values: analysis().flagGaps([this]) });
   }
 
   /** Without the missing values. */
   dropNa(): Column {
-    return this.take(analysis().presentRows([this]));
+    return this.take(analysis().presentRows(this));
   }
 
   /** With this value in place of the missing ones. */
@@ -239,7 +247,7 @@ export class Column {
 
   /** Each value without its sign. */
   abs(): Column {
-    return Column.ofNumbers(this.numbers().map(Math.abs));
+    return analysis().withoutSigns(this);
   }
 
   /** Whether each value is one of these, for `filter`. A missing value is not. */

@@ -23,7 +23,7 @@ function commonType(parts: readonly Column[]): ColumnType {
 type Positions = Int32Array | undefined;
 
 // Doubles have a loop of their own because a loop that sees every kind of array runs several times slower.
-function placeNumbers(from: Float64Array, positions: Int32Array, into: Float64Array): void {
+export function placeNumbers(from: Float64Array, positions: Int32Array, into: Float64Array): void {
   for (let row = 0; row < from.length; row++) into[positions[row]] = from[row];
 }
 

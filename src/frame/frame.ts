@@ -95,7 +95,7 @@ export class Frame {
    * A column of booleans, such as `frame.col('temp').gt(80)`, is faster than a function.
    */
   filter(keep: ((row: Row, index: number) => unknown) | Column | readonly boolean[]): Frame {
-    if (typeof keep !== 'function') return this.take(analysis().rowsWhere(keep, this.numRows));
+    if (typeof keep !== 'function') return analysis().where(this, keep);
     const cursor = userRows(this);
     const kept = new Int32Array(this.numRows);
     let count = 0;
@@ -155,7 +155,7 @@ export class Frame {
 
   /** Fills each gap with the last value above it, among the rows that agree in the `by` columns. */
   ffill(...by: ColumnNames[]): Frame {
-    const groups = by.length > 0 ? groupRows(this.select(...by)) : undefined;
+    const groups = groupRows(this.select(...by));
     return this.withEachColumn(this.numRows, (column) => analysis().fillForward(column, groups));
   }
 
@@ -289,7 +289,8 @@ export class Frame {
     return columns.length > 0 ? this.select(...columns) : this;
   }
 
-  private withEachColumn(numRows: number, change: (column: Column) => Column): Frame {
+  /** @internal */
+  withEachColumn(numRows: number, change: (column: Column) => Column): Frame {
     return new Frame(this.columns, this.vectors.map(change), numRows, this.notes, this.origin);
   }
 }

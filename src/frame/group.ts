@@ -1,8 +1,9 @@
 import type { Column } from './column';
-import { hashNumber, TABLE_SEED } from './hash';
 import { columnsIn, type Items } from './items';
 import { keyIdentity } from './key-identity';
+import { rowNumbers } from './sort-numbers';
 import { textData } from './text-data';
+import { numberTexts, type Texts } from './text-numbering';
 
 /** Rows with equal keys share a group. Groups are numbered in order of first appearance; missing is a key too. */
 export interface Grouping {
@@ -17,6 +18,8 @@ export interface Arrangement {
   readonly rows: Int32Array;
   readonly offsets: Int32Array;
 }
+
+const NUMBERS_AT_ONCE = 1024;
 
 // A table indexed by value beats hashing while it is not much larger than the data.
 function suitsTable(range: number, rows: number): boolean {
@@ -56,33 +59,23 @@ function groupCodes(codes: Int32Array | Int8Array, range: number): Grouping {
   return groupOrderedCodes(codes, firstRows) ?? groupByTable(codes, range, firstRows);
 }
 
-function groupByHash(values: Float64Array): Grouping {
-  const ids = new Int32Array(values.length);
-  const firstRows = new Int32Array(values.length);
-  let table = new Int32Array(64);
-  let count = 0;
-  const slotOf = (value: number): number => {
-    const mask = table.length - 1;
-    let slot = hashNumber(value, TABLE_SEED) & mask;
-    for (; table[slot] !== 0; slot = (slot + 1) & mask) {
-      const held = values[firstRows[table[slot] - 1]];
-      if (held === value || (Number.isNaN(held) && Number.isNaN(value))) break;
+/** The numbers as texts of eight bytes, in which 0 and -0 are alike, and so is every NaN. */
+function* asTexts(values: Float64Array): Generator<Texts> {
+  const block = new Float64Array(Math.min(values.length, NUMBERS_AT_ONCE));
+  const offsets = rowNumbers(block.length + 1).map((index) => index * block.BYTES_PER_ELEMENT);
+  for (let start = 0; start < values.length; start += block.length) {
+    const length = Math.min(block.length, values.length - start);
+    for (let at = 0; at < length; at++) {
+      if (Number.isNaN(values[start + at])) block[at] = Number.NaN;
+      else block[at] = values[start + at] + 0;
     }
-    return slot;
-  };
-  for (let row = 0; row < values.length; row++) {
-    const slot = slotOf(values[row]);
-    if (table[slot] === 0) {
-      firstRows[count++] = row;
-      table[slot] = count;
-    }
-    ids[row] = table[slot] - 1;
-    if (2 * count > table.length) {
-      table = new Int32Array(4 * table.length);
-      for (let group = 0; group < count; group++) table[slotOf(values[firstRows[group]])] = group + 1;
-    }
+    yield { bytes: new Uint8Array(block.buffer), offsets, length };
   }
-  return { ids, firstRows: firstRows.subarray(0, count) };
+}
+
+function groupByHash(values: Float64Array): Grouping {
+  const { numbers, firsts } = numberTexts(asTexts(values), values.length);
+  return { ids: numbers, firstRows: firsts };
 }
 
 function groupNumbers(values: Float64Array): Grouping {

@@ -21,6 +21,3 @@ export function hashBytes(bytes: Uint8Array, start: number, end: number): number
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
   return mixBits(hash);
 }
-
-/** For hash tables. The keys of one partition agree in their partition hash, so a table needs an unrelated one. */
-export const TABLE_SEED = 0x2545f491;

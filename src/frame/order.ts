@@ -35,7 +35,10 @@ export function positionsIn(order: Int32Array): Int32Array {
 function ranksOfCodes(codes: Int32Array, order: Int32Array): Float64Array {
   const positions = positionsIn(order);
   const ranks = new Float64Array(codes.length);
-  for (let row = 0; row < codes.length; row++) ranks[row] = codes[row] < 0 ? Number.NaN : positions[codes[row]];
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] < 0) ranks[row] = Number.NaN;
+    else ranks[row] = positions[codes[row]];
+  }
   return ranks;
 }
 
@@ -56,11 +59,17 @@ function sortKeys(column: Column): Float64Array {
   );
 }
 
+function negated(keys: Float64Array): Float64Array {
+  const opposites = new Float64Array(keys.length);
+  for (let row = 0; row < keys.length; row++) opposites[row] = -keys[row];
+  return opposites;
+}
+
 /** The rows in sorted order, column by column: stable, text by code point, missing last in either direction. */
 export function sortOrder(items: Items, descending: readonly boolean[] = []): Int32Array {
   const order = columnsIn(items).reduceRight((rows: Int32Array | null, column, index): Int32Array => {
     const ascending = sortKeys(column);
-    const keys = descending[index] ? ascending.map((key) => -key) : ascending;
+    const keys = descending[index] ? negated(ascending) : ascending;
     if (!rows) return orderOfNumbers(keys);
     const refined = orderOfNumbers(takeData({ type: 'number', values: keys }, rows).values as Float64Array);
     return lookUpInPlace(refined, rows);

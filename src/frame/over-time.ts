@@ -2,15 +2,17 @@ import { TsmrError } from '../common/errors';
 import { checkChoice, checkInteger, checkOptionNames } from '../common/options';
 import { formatCount } from '../common/units';
 import { Column } from './column';
-import { concatFrames } from './concat';
+import { concatFrames, placeNumbers } from './concat';
 import { Frame } from './frame';
 import { arrangeByGroup, groupOffsets, groupRows } from './group';
 import { sortOrder } from './order';
 import { rowTimes, timeColumnsOf } from './row-times';
-import { rowNumbers } from './sort-numbers';
-import { checkGridSize, clockGrid, gridTimes, slotMeans, slotsOf } from './time-grid';
+import { lookUpInPlace } from './select-rows';
+import { orderOfNumbers, rowNumbers } from './sort-numbers';
+import { checkGridSize, clockGrid, gridTimes, slotsOf } from './time-grid';
 import { type Duration, spanOf, type TimeScale, timeColumn, timeScale } from './time-scale';
-import { lastRows, lastSpan, STATISTICS, type WindowStatistic, windowStatistic } from './windows';
+import { WINDOW_STATISTICS, type WindowStatistic } from './window-statistics';
+import { lastRows, lastSpan } from './windows';
 
 export interface OverTimeOptions {
   /** The column that times the rows, or a date and a time of day. By default, the first column of dates. */
@@ -34,9 +36,16 @@ interface Layout {
   readonly notes: readonly string[];
 }
 
+/** The rows that have a time, in its order. */
+function timedRows(times: Float64Array): Int32Array {
+  const rows = orderOfNumbers(times);
+  const isTimed = (row: number): boolean => Number.isFinite(times[row]);
+  return rows.subarray(Math.max(0, rows.findIndex(isTimed)), rows.findLastIndex(isTimed) + 1);
+}
+
 function layoutOf(caller: string, frame: Frame, options: OverTimeOptions, needsTime: boolean): Layout {
   checkOptionNames(caller, options, ['time', 'by', 'statistic']);
-  checkChoice('statistic', options.statistic, Object.keys(STATISTICS));
+  checkChoice('statistic', options.statistic, Object.keys(WINDOW_STATISTICS));
   const timeColumns = timeColumnsOf(frame, options.time);
   const time = timeColumns.at(0);
   if (time === undefined && needsTime) {
@@ -45,12 +54,11 @@ function layoutOf(caller: string, frame: Frame, options: OverTimeOptions, needsT
   const by = [options.by ?? []].flat();
   const isSignal = (name: string): boolean => ['number', 'boolean'].includes(frame.col(name).type);
   const times = time === undefined ? null : rowTimes(frame, timeColumns);
-  const ordered = times ? sortOrder(Column.ofNumbers(times)) : rowNumbers(frame.numRows);
-  const timed = times ? ordered.filter((row) => Number.isFinite(times[row])) : ordered;
+  const timed = times ? timedRows(times) : rowNumbers(frame.numRows);
   const { ids, firstRows } = groupRows(frame.select(by).take(timed));
   const { rows, offsets } = arrangeByGroup(ids, firstRows.length);
-  const arranged = rows.map((row) => timed[row]);
-  const keyOrder = sortOrder(frame.select(by).take(firstRows.map((row) => timed[row])));
+  const arranged = lookUpInPlace(rows, timed);
+  const keyOrder = sortOrder(frame.select(by).take(lookUpInPlace(firstRows, timed)));
   const untimed = frame.numRows - timed.length;
   return {
     time,
@@ -87,15 +95,12 @@ export function resample(frame: Frame, every: Duration, options: OverTimeOptions
   const parts = groups.map((rows, group) => {
     const part = frame.take(rows);
     const { start, length } = grids[group];
-    const slots = slotsOf(column.take(rows).numbers(), start, step);
-    const offsets = groupOffsets(slots, length);
+    const offsets = groupOffsets(slotsOf(column.take(rows).numbers(), start, step), length);
     const buckets = { starts: offsets.subarray(0, length), ends: offsets.subarray(1) };
-    const summarise = (x: Float64Array): Float64Array =>
-      statistic === 'mean' ? slotMeans(x, slots, length) : windowStatistic(x, buckets, statistic);
     return new Frame(names, [
       ...by.map((name) => part.col(name).slice(0, 1).repeat(length)),
       timeColumn(gridTimes(grids[group]), scale),
-      ...signals.map((name) => Column.ofNumbers(summarise(part.col(name).numbers()))),
+      ...signals.map((name) => Column.ofNumbers(WINDOW_STATISTICS[statistic](part.col(name).numbers(), buckets))),
     ]);
   });
   return concatFrames(parts).withNotes([...frame.notes, ...notes]);
@@ -109,15 +114,20 @@ export function rolling(frame: Frame, window: Duration, options: OverTimeOptions
   const windows = groups.map((rows) =>
     inRows ? lastRows(rows.length, window) : lastSpan(times.take(rows).numbers(), spanOf('window', window, scale)),
   );
-  const vectors = frame.vectors.map((column, index) => {
-    if (!signals.includes(frame.columns[index])) return column;
-    const readings = Column.ofNumbers(column.numbers());
+  const measure = WINDOW_STATISTICS[statistic];
+  const isInOrder = groups[0]?.length === frame.numRows && groups[0].every((row, at) => row === at);
+  const roll = (readings: Column): Float64Array => {
+    if (isInOrder) return measure(readings.numbers(), windows[0]);
     const result = new Float64Array(frame.numRows).fill(NaN);
-    groups.forEach((rows, group) => {
-      const values = windowStatistic(readings.take(rows).numbers(), windows[group], statistic);
-      for (let at = 0; at < rows.length; at++) result[rows[at]] = values[at];
-    });
-    return Column.ofNumbers(result);
-  });
+    for (const [group, rows] of groups.entries()) {
+      placeNumbers(measure(readings.take(rows).numbers(), windows[group]), rows, result);
+    }
+    return result;
+  };
+  const vectors = frame.vectors.map((column, index) =>
+    signals.includes(frame.columns[index])
+      ? Column.lazy('number', frame.numRows, () => ({ type: 'number', values: roll(column) }))
+      : column,
+  );
   return new Frame(frame.columns, vectors, frame.numRows, frame.notes).withNotes(notes);
 }

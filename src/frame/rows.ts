@@ -1,6 +1,8 @@
 import { valueAt } from './column-data';
 import type { Frame, Row } from './frame';
 
+const ROWS_AT_ONCE = 16;
+
 export interface RowCursor {
   moveTo(index: number): Row;
 }
@@ -11,7 +13,13 @@ export function rowCursor(frame: Frame): RowCursor {
   const row: Row = {};
   frame.columns.forEach((name, index) => {
     const column = frame.vectors[index];
-    Object.defineProperty(row, name, { enumerable: true, get: (): unknown => valueAt(column.data, current) });
+    let numbers: Float64Array | undefined;
+    const getNumber = (): number | null => {
+      numbers ??= column.numbers();
+      return Number.isNaN(numbers[current]) ? null : numbers[current];
+    };
+    const get = column.type === 'number' ? getNumber : (): unknown => valueAt(column.data, current);
+    Object.defineProperty(row, name, { enumerable: true, get });
   });
   return {
     moveTo(index: number): Row {
@@ -24,10 +32,15 @@ export function rowCursor(frame: Frame): RowCursor {
 export function rowObjects(frame: Frame): Row[] {
   // Copying a template gives every row one shape, and makes a column named `__proto__` an own property.
   const template: Row = Object.fromEntries(frame.columns.map((name) => [name, null]));
-  const rows: Row[] = Array.from({ length: frame.numRows }, () => ({ ...template }));
-  frame.columns.forEach((name, index) => {
-    const data = frame.vectors[index].data;
-    for (let row = 0; row < rows.length; row++) rows[row][name] = valueAt(data, row);
-  });
+  const rows: Row[] = new Array(frame.numRows);
+  // A few rows at a time, so that they stay in the cache until all their columns are in.
+  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
+    const end = Math.min(rows.length, start + ROWS_AT_ONCE);
+    for (let row = start; row < end; row++) rows[row] = { ...template };
+    frame.columns.forEach((name, index) => {
+      const data = frame.vectors[index].data;
+      for (let row = start; row < end; row++) rows[row][name] = valueAt(data, row);
+    });
+  }
   return rows;
 }

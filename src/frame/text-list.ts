@@ -22,7 +22,7 @@ function allocate(size: number): Buffer {
   );
 }
 
-function copyBytes(from: DataView, start: number, length: number, into: DataView, at: number): void {
+export function copyBytes(from: DataView, start: number, length: number, into: DataView, at: number): void {
   if (length < 4) {
     for (let done = 0; done < length; done++) into.setUint8(at + done, from.getUint8(start + done));
   } else if (length <= SHORT_COPY) {

@@ -1,6 +1,5 @@
 import { TsmrError } from '../common/errors';
 import { type Exported, instantiate, type KernelMemory, MOST_KEPT_BYTES } from '../simd/loader';
-import type { TextList } from './text-list';
 
 /** Described in `simd/assembly/texts`. */
 interface TextKernels extends Exported<'BATCH' | 'OFFSETS' | 'NUMBERS'> {
@@ -8,6 +7,13 @@ interface TextKernels extends Exported<'BATCH' | 'OFFSETS' | 'NUMBERS'> {
   forgetTexts(): void;
   roomFor(bytes: number): number;
   numberTexts(batch: number): void;
+}
+
+/** Runs of bytes end to end, as in a `TextList`. */
+export interface Texts {
+  readonly bytes: Uint8Array;
+  readonly offsets: Int32Array;
+  readonly length: number;
 }
 
 export interface Numbering {
@@ -19,7 +25,7 @@ export interface Numbering {
 
 let kept: TextKernels | undefined;
 
-function numberBatches(kernels: TextKernels, { bytes, offsets, length }: TextList, into: Int32Array): void {
+function numberBatches(kernels: TextKernels, { bytes, offsets, length }: Texts, into: Int32Array): void {
   const { memory, BATCH, OFFSETS, NUMBERS } = kernels;
   for (let start = 0; start < length; start += BATCH.value) {
     const end = Math.min(length, start + BATCH.value);
@@ -42,7 +48,7 @@ function firstsOf(numbers: Int32Array): Int32Array {
 }
 
 /** Numbers the `length` texts of these lists as if they were one list. */
-export function numberTexts(lists: Iterable<TextList>, length: number): Numbering {
+export function numberTexts(lists: Iterable<Texts>, length: number): Numbering {
   const kernels = kept ?? instantiate<TextKernels>('texts');
   const numbers = new Int32Array(length);
   kept = undefined;
@@ -54,7 +60,7 @@ export function numberTexts(lists: Iterable<TextList>, length: number): Numberin
     } catch (cause) {
       throw new TsmrError(
         'LIMIT',
-        'A column has more distinct texts than fit in 4 GB. Group it in a map and reduce, which takes it a part at a time.',
+        'A column has more distinct values than fit in 4 GB. Group it in a map and reduce, which takes it a part at a time.',
         { cause },
       );
     }

@@ -1,5 +1,5 @@
 import { TsmrError } from '../common/errors';
-import { formatCount } from '../common/units';
+import { DAY_MS, formatCount, WEEK_MS } from '../common/units';
 import { momentText, spanText, type TimeScale } from './time-scale';
 
 /** Equally spaced slots: slot `i` has the time `start + i * step`. */
@@ -13,8 +13,7 @@ export interface Grid {
 const FREE_CELLS = 20_000_000;
 const CELLS_PER_READING = 16;
 
-const WEEK_MS = 604_800_000;
-const FIRST_MONDAY_MS = 4 * 86_400_000;
+const FIRST_MONDAY_MS = 4 * DAY_MS;
 
 /** Refuses a grid that would be nearly all gaps and too large to hold, before anything is allocated. */
 export function checkGridSize(grid: Grid, signals: number, readings: number, scale: TimeScale): void {

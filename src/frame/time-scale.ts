@@ -1,6 +1,6 @@
 import { TsmrError } from '../common/errors';
 import { badOption } from '../common/options';
-import { formatDuration } from '../common/units';
+import { DAY_MS, formatDuration, HOUR_MS, MINUTE_MS, SECOND_MS, WEEK_MS } from '../common/units';
 import { formatNumber, formatTime } from './cell-text';
 import { Column } from './column';
 
@@ -20,11 +20,11 @@ export interface TimeScale {
 
 const UNITS: readonly (readonly [RegExp, number])[] = [
   [/^(ms|millis|milliseconds?)$/, 1],
-  [/^([sS]|secs?|seconds?)$/, 1000],
-  [/^(m|mins?|minutes?)$/, 60_000],
-  [/^([hH]|hrs?|hours?)$/, 3_600_000],
-  [/^([dD]|days?)$/, 86_400_000],
-  [/^([wW]|weeks?)$/, 604_800_000],
+  [/^([sS]|secs?|seconds?)$/, SECOND_MS],
+  [/^(m|mins?|minutes?)$/, MINUTE_MS],
+  [/^([hH]|hrs?|hours?)$/, HOUR_MS],
+  [/^([dD]|days?)$/, DAY_MS],
+  [/^([wW]|weeks?)$/, WEEK_MS],
 ];
 const TERM = /(\d+\.?\d*|\.\d+)\s*([a-z]+)\s*/gi;
 

@@ -4,9 +4,6 @@ export interface Windows {
   readonly ends: Int32Array;
 }
 
-/** What `resample` and `rolling` make of the readings in a window. `'sd'` is the sample standard deviation. */
-export type WindowStatistic = 'mean' | 'sum' | 'min' | 'max' | 'sd' | 'count';
-
 /** Centred moments of the complete pairs in some rows. */
 export class Summary {
   count = 0;
@@ -15,9 +12,6 @@ export class Summary {
   xx = 0;
   yy = 0;
   xy = 0;
-  sum = 0;
-  min = Infinity;
-  max = -Infinity;
 
   add(x: number, y: number): void {
     if (Number.isNaN(x) || Number.isNaN(y)) return;
@@ -29,9 +23,6 @@ export class Summary {
     this.xx += dx * (x - this.meanX);
     this.yy += dy * (y - this.meanY);
     this.xy += dx * (y - this.meanY);
-    this.sum += x;
-    this.min = Math.min(this.min, x);
-    this.max = Math.max(this.max, x);
   }
 
   /** Becomes the summary of the rows of both. */
@@ -46,23 +37,11 @@ export class Summary {
     this.xx = a.xx + b.xx + dx * dx * weight;
     this.yy = a.yy + b.yy + dy * dy * weight;
     this.xy = a.xy + b.xy + dx * dy * weight;
-    this.sum = a.sum + b.sum;
-    this.min = Math.min(a.min, b.min);
-    this.max = Math.max(a.max, b.max);
     return this;
   }
 }
 
 const NOTHING = new Summary();
-
-export const STATISTICS: Record<WindowStatistic, (summary: Summary) => number> = {
-  mean: ({ count, sum, min, max }) => (min === max ? min : sum / count),
-  sum: ({ count, sum }) => (count > 0 ? sum : NaN),
-  min: ({ count, min }) => (count > 0 ? min : NaN),
-  max: ({ count, max }) => (count > 0 ? max : NaN),
-  sd: ({ count, xx }) => (count > 1 ? Math.sqrt(xx / (count - 1)) : NaN),
-  count: ({ count }) => count,
-};
 
 /**
  * Visits each window's summary in linear time overall. Nothing is ever subtracted, so a flat window has no variance
@@ -94,22 +73,14 @@ export function eachWindow(
   }
 }
 
-export function windowStatistic(x: Float64Array, windows: Windows, statistic: WindowStatistic): Float64Array {
-  const result = new Float64Array(windows.starts.length);
-  const measure = STATISTICS[statistic];
-  eachWindow(x, x, windows, (summary, window) => {
-    result[window] = measure(summary);
-  });
-  return result;
-}
-
 /** For each row, the last `size` rows. Until there are that many, the window is empty. */
 export function lastRows(length: number, size: number): Windows {
-  const rows = new Int32Array(length);
-  return {
-    starts: rows.map((_, row) => Math.max(0, row + 1 - size)),
-    ends: rows.map((_, row) => (row + 1 < size ? 0 : row + 1)),
-  };
+  const [starts, ends] = [new Int32Array(length), new Int32Array(length)];
+  for (let row = size - 1; row < length; row++) {
+    starts[row] = row + 1 - size;
+    ends[row] = row + 1;
+  }
+  return { starts, ends };
 }
 
 /** For each of the rising times, the rows of the `span` that ends there: later than `time - span`, up to `time`. */

@@ -1,7 +1,6 @@
 import { badOption } from '../common/options';
+import { DAY_MS, MINUTE_MS } from '../common/units';
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
 const OFFSET = /^(?:UTC|GMT)?(?:([-+])(\d\d?)(?::?([0-5]\d))?(?::(\d\d))?)?$/i;
 const MOST_CACHED_DAYS = 100_000;
 
@@ -34,17 +33,17 @@ function namedZone(timeZone: string): Zone {
     return offset;
   };
   const offsetAt = (instant: number): number => {
-    const midnight = Math.floor(instant / DAY) * DAY;
+    const midnight = Math.floor(instant / DAY_MS) * DAY_MS;
     const offset = lookUp(midnight);
-    return offset === lookUp(midnight + DAY) ? offset : lookUp(Math.floor(instant / 60_000) * 60_000);
+    return offset === lookUp(midnight + DAY_MS) ? offset : lookUp(Math.floor(instant / MINUTE_MS) * MINUTE_MS);
   };
   let steadyDay = Number.NaN;
   let steadyOffset = 0;
   const instantOf = (wallTime: number): number => {
-    const day = Math.floor(wallTime / DAY);
+    const day = Math.floor(wallTime / DAY_MS);
     if (day === steadyDay || Number.isNaN(day)) return wallTime - steadyOffset;
-    const before = lookUp((day - 1) * DAY);
-    const after = lookUp((day + 2) * DAY);
+    const before = lookUp((day - 1) * DAY_MS);
+    const after = lookUp((day + 2) * DAY_MS);
     if (before === after) [steadyDay, steadyOffset] = [day, before];
     const isAfter = offsetAt(wallTime - before) !== before && offsetAt(wallTime - after) === after;
     return wallTime - (isAfter ? after : before);
@@ -72,6 +71,6 @@ export function zoneOf(timeZone = 'UTC'): Zone {
 export function wallMidnight(date: number, zone: Zone): number {
   if (Number.isNaN(date)) return date;
   // Where the clocks skip midnight, the day starts at one o'clock.
-  const midnight = Math.floor((date + zone.offsetAt(date)) / DAY) * DAY;
+  const midnight = Math.floor((date + zone.offsetAt(date)) / DAY_MS) * DAY_MS;
   return zone.instantOf(midnight) === date ? midnight : Number.NaN;
 }

@@ -4,10 +4,11 @@ import { type Cell, Column } from '../column';
 import { Frame } from '../frame';
 import { type Arrangement, arrangeByGroup, groupRows } from '../group';
 import { sortOrder } from '../order';
-import { NO_ROW } from '../select-rows';
-import { presentRows } from './missing';
-import { quantilesOf } from './quantiles';
-import { extremeOf, varianceFrom } from './statistics';
+import { lookUpInPlace, NO_ROW } from '../select-rows';
+import { sortReadings } from '../sort-numbers';
+import { presentRows } from './flags';
+import { between } from './quantiles';
+import { totalsOf, varianceFrom } from './statistics';
 
 /** `count` is of the values that are not missing and `size` of all rows. `std` and `var` divide by n - 1. */
 export type AggregateName =
@@ -79,6 +80,19 @@ function groupVariances(values: Float64Array, { ids, count }: RowGroups): Float6
   return squares.map((sum, group) => varianceFrom(sum, 0, counts[group]));
 }
 
+/** Sorts all values at once, which costs the same for few groups as for millions. */
+function groupMedians(values: Float64Array, { ids, count }: RowGroups): Float64Array {
+  const { values: sorted, order } = sortReadings(values);
+  const { rows, offsets } = arrangeByGroup(lookUpInPlace(order, ids), count);
+  const medians = new Float64Array(count).fill(Number.NaN);
+  for (let group = 0; group < count; group++) {
+    const middle = (offsets[group] + offsets[group + 1] - 1) / 2;
+    if (offsets[group] === offsets[group + 1]) continue;
+    medians[group] = between(sorted[rows[Math.floor(middle)]], sorted[rows[Math.ceil(middle)]], 0.5);
+  }
+  return medians;
+}
+
 /** Of each group's rows that have a value, the first or last in the order of `rows`. */
 function pick(column: Column, { ids, count }: RowGroups, rows: Int32Array, isFirst: boolean): Column {
   const chosen = new Int32Array(count).fill(NO_ROW);
@@ -106,7 +120,7 @@ function distinctCounts(column: Column, groups: RowGroups): Column {
   const { firstRows } = groupRows(
     new Frame(['group', 'value'], [Column.ofNumbers(new Float64Array(groups.ids)), column]),
   );
-  const present = presentRows([column.take(firstRows)]).map((at) => firstRows[at]);
+  const present = lookUpInPlace(presentRows(column.take(firstRows)), firstRows);
   return Column.ofNumbers(tally(groups, present));
 }
 
@@ -115,24 +129,18 @@ const centre = ({ type }: Column, values: Float64Array): Column =>
   Column.of({ type: type === 'time' ? type : 'number', values });
 
 const AGGREGATES: Record<AggregateName, (column: Column, groups: RowGroups) => Column> = {
-  count: (column, groups) => Column.ofNumbers(tally(groups, presentRows([column]))),
+  count: (column, groups) => Column.ofNumbers(tally(groups, presentRows(column))),
   size: (_, groups) => Column.ofNumbers(tally(groups)),
   nunique: distinctCounts,
   sum: (column, groups) => Column.ofNumbers(groupSums(column.numbers(), groups)),
   mean: (column, groups) => centre(column, groupMeans(column.numbers(), groups)),
-  median(column, groups) {
-    const numbers = Column.ofNumbers(column.numbers());
-    return centre(
-      column,
-      Float64Array.from(groups.each((rows) => quantilesOf(numbers.take(rows).numbers(), [0.5])[0])),
-    );
-  },
+  median: (column, groups) => centre(column, groupMedians(column.numbers(), groups)),
   std: (column, groups) => Column.ofNumbers(groupVariances(column.numbers(), groups).map(Math.sqrt)),
   var: (column, groups) => Column.ofNumbers(groupVariances(column.numbers(), groups)),
   min: (column, groups) => groupExtremes(column, groups, 1),
   max: (column, groups) => groupExtremes(column, groups, -1),
-  first: (column, groups) => pick(column, groups, presentRows([column]), true),
-  last: (column, groups) => pick(column, groups, presentRows([column]), false),
+  first: (column, groups) => pick(column, groups, presentRows(column), true),
+  last: (column, groups) => pick(column, groups, presentRows(column), false),
 };
 
 /** @internal */
@@ -149,7 +157,8 @@ export function aggregate(column: Column, groups: RowGroups, how: Aggregate): Co
 /** @internal In the column's own type, and `null` when it has no values. */
 export function extremeCell(column: Column, sign: 1 | -1): Cell {
   const data = column.data;
-  if (data.type === 'number' || data.type === 'time') return cellOf(column, extremeOf(data.values, sign));
+  if (data.type === 'number' || data.type === 'time')
+    return cellOf(column, totalsOf(data.values)[sign > 0 ? 'min' : 'max']);
   const distinct = column.unique();
   return groupExtremes(distinct, new RowGroups(new Int32Array(distinct.length), 1), sign).get(0);
 }

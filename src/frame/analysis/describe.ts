@@ -1,16 +1,17 @@
 import { Column } from '../column';
 import { Frame } from '../frame';
 import { quantilesOf } from './quantiles';
-import { extremeOf, sumAndCount, varianceOf } from './statistics';
+import { meanOf, totalsOf, varianceOf } from './statistics';
 
 const OF_NUMBERS = ['count', 'missing', 'mean', 'std', 'min', '25%', '50%', '75%', 'max'];
 const OF_OTHERS = ['count', 'missing', 'unique', 'top', 'freq'];
 
 function describeNumbers(column: Column): unknown[] {
   const values = column.numbers();
-  const { sum, count } = sumAndCount(values);
-  const spread = [extremeOf(values, 1), ...quantilesOf(values, [0.25, 0.5, 0.75]), extremeOf(values, -1)];
-  return [count, values.length - count, sum / count, Math.sqrt(varianceOf(values)), ...spread];
+  const totals = totalsOf(values);
+  const { count, min, max } = totals;
+  const quartiles = quantilesOf(values, [0.25, 0.5, 0.75], totals);
+  return [count, values.length - count, meanOf(totals), Math.sqrt(varianceOf(values, totals)), min, ...quartiles, max];
 }
 
 function describeOther(column: Column): unknown[] {

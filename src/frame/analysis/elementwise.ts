@@ -2,11 +2,18 @@ import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
 import { formatTime } from '../cell-text';
 import { Column, type Matches } from '../column';
-import { isAllMissing, MISSING_CODE, typeOfValue, valueAt } from '../column-data';
+import { type ColumnData, isAllMissing, MISSING_CODE, type TextData, typeOfValue, valueAt } from '../column-data';
+import { concatColumns } from '../concat';
+import type { Frame } from '../frame';
 import { asColumn } from '../frame-source';
 import { compareKeys } from '../order';
+import { NO_ROW } from '../select-rows';
+import { rowNumbers } from '../sort-numbers';
+import { trimText } from '../text-data';
+import { flags as block, eachBlock, kernels, others } from './blocks';
 import { computeColumn, spread } from './columns';
-import { rowsFlagged } from './missing';
+import { frameFlagged, rowsFlagged } from './flags';
+import { totalsOf } from './statistics';
 
 export function mapColumn({ data, length }: Column, change: (value: never, index: number) => unknown): Column {
   const call = change as (value: unknown, index: number) => unknown;
@@ -20,6 +27,15 @@ export function mapColumn({ data, length }: Column, change: (value: never, index
   return computeColumn(length, (row) => (Number.isNaN(values[row]) ? Number.NaN : call(values[row], row)));
 }
 
+/** Asks about each entry of the dictionary, and not about each row. */
+function flagTexts(data: TextData, flagOf: (text: string) => number, missingFlag: number): Int8Array {
+  const { values: codes, dictionary } = trimText(data);
+  const byCode = Int8Array.from([missingFlag].concat(dictionary.map(flagOf)));
+  const flags = new Int8Array(codes.length);
+  for (let row = 0; row < codes.length; row++) flags[row] = byCode[codes[row] + 1];
+  return flags;
+}
+
 function matchSet(matches: Matches): Set<unknown> {
   const values = matches instanceof Column ? matches.dropNa().toArray() : [matches].flat();
   if (values.every((value) => ['number', 'text', 'boolean'].includes(typeOfValue(value) as string)))
@@ -27,19 +43,40 @@ function matchSet(matches: Matches): Set<unknown> {
   throw badOption('values', matches, 'numbers, strings or booleans. For missing values there are `isNa` and `fillNa`');
 }
 
-export function isIn({ data, length }: Column, matches: Matches): Column {
+/** 1 for each row whose value is wanted, and otherwise 0. */
+function flagMatches(data: ColumnData, wanted: Set<unknown>): Int8Array {
+  if (data.type === 'text') return flagTexts(data, (text) => Number(wanted.has(text)), 0);
+  const flags = new Int8Array(data.values.length);
+  if (data.type !== 'number') return flags.map((_, row) => Number(wanted.has(valueAt(data, row))));
+  const { values } = data;
+  const { min, max } = totalsOf(Float64Array.from([...wanted].filter((value) => typeof value === 'number')));
+  for (let row = 0; row < flags.length; row++) {
+    if (values[row] >= min && values[row] <= max) flags[row] = Number(wanted.has(values[row]));
+  }
+  return flags;
+}
+
+export function isIn({ data }: Column, matches: Matches): Column {
   if (data.type === 'time') throw new TsmrError('BAD_ARGUMENT', 'Compare times with `eq`, or with `ge` and `lt`.');
-  const wanted = matchSet(matches);
-  const values = new Int8Array(length);
-  for (let row = 0; row < length; row++) values[row] = Number(wanted.has(valueAt(data, row)));
-  return Column.of({ type: 'boolean', values });
+  return Column.of({ type: 'boolean', values: flagMatches(data, matchSet(matches)) });
 }
 
 export function replaceValues(column: Column, matches: Matches, replacement: unknown): Column {
   const wanted = matchSet(matches);
   if (column.type !== 'any' && ![...wanted].some((value) => typeOfValue(value) === column.type)) return column;
-  const replaced = mapColumn(column, (value) => (wanted.has(value) ? replacement : value));
-  return isAllMissing(replaced.data) ? Column.missing(column.type, column.length) : replaced;
+  const matching = rowsFlagged(flagMatches(column.data, wanted), 1);
+  if (matching.length === 0) return column;
+  const isMissing = typeOfValue(replacement) === null;
+  const rows = rowNumbers(column.length);
+  for (let at = 0; at < matching.length; at++) rows[matching[at]] = isMissing ? NO_ROW : column.length;
+  const replaced = (isMissing ? column : concatColumns([column, Column.from([replacement])])).take(rows);
+  return replaced.type === 'any' ? Column.from(replaced.toArray()) : replaced;
+}
+
+export function withoutSigns(column: Column): Column {
+  const values = column.numbers().slice();
+  for (let row = 0; row < values.length; row++) values[row] = Math.abs(values[row]);
+  return Column.ofNumbers(values);
 }
 
 /** A time as tables show it, in UTC. Its end may be left off. */
@@ -75,12 +112,13 @@ export function calculate(column: Column, operator: '+' | '-' | '*' | '/', other
 export type Outcomes = readonly [less: number, equal: number, greater: number];
 
 function compareNumbers(a: Float64Array, b: Float64Array, step: number, outcomes: Outcomes): Int8Array {
-  const byOrder = Int8Array.of(MISSING_CODE, outcomes[0], outcomes[2], outcomes[1]);
   const flags = new Int8Array(a.length);
-  for (let row = 0; row < a.length; row++) {
-    const other = b[row * step];
-    flags[row] = byOrder[Number(a[row] <= other) | (Number(a[row] >= other) << 1)];
-  }
+  if (step === 0) others.fill(b[0], 0, a.length);
+  eachBlock(a, (count, start) => {
+    if (step !== 0) others.set(b.subarray(start, start + count));
+    kernels.compare(count, ...outcomes);
+    flags.set(block.subarray(0, count), start);
+  });
   return flags;
 }
 
@@ -94,13 +132,10 @@ export function compare(column: Column, outcomes: Outcomes, other: unknown): Col
   }
   const outcomeOf = (x: unknown, y: unknown): number =>
     typeOfValue(x) && typeOfValue(y) ? outcomes[Math.sign(compareKeys(x, y)) + 1] : MISSING_CODE;
-  let values: Int8Array = new Int8Array(column.length);
-  if (a.type === 'text' && step === 0 && a.dictionary.length <= values.length) {
-    const byCode = Int8Array.from([MISSING_CODE].concat(a.dictionary.map((text) => outcomeOf(text, other))));
-    const codes = a.values;
-    for (let row = 0; row < codes.length; row++) values[row] = byCode[codes[row] + 1];
-  } else if ([a, b].some(({ type }) => type === 'text' || type === 'any')) {
-    values = values.map((_, row) => outcomeOf(valueAt(a, row), valueAt(b, row * step)));
+  let values: Int8Array;
+  if (a.type === 'text' && step === 0) values = flagTexts(a, (text) => outcomeOf(text, other), MISSING_CODE);
+  else if ([a, b].some(({ type }) => type === 'text' || type === 'any')) {
+    values = new Int8Array(column.length).map((_, row) => outcomeOf(valueAt(a, row), valueAt(b, row * step)));
   } else values = compareNumbers(column.numbers(), right.numbers(), step, outcomes);
   return Column.of({ type: 'boolean', values });
 }
@@ -128,4 +163,4 @@ export function combine(column: Column, decisive: 0 | 1, other: unknown): Column
   return Column.of({ type: 'boolean', values });
 }
 
-export const rowsWhere = (mask: unknown, length: number): Int32Array => rowsFlagged(flagsOf(mask, length), 1);
+export const where = (frame: Frame, mask: unknown): Frame => frameFlagged(frame, flagsOf(mask, frame.numRows), 1);

@@ -3,6 +3,7 @@ export * from './aggregate';
 export * from './columns';
 export * from './describe';
 export * from './elementwise';
+export * from './flags';
 export * from './grouped-frame';
 export * from './merge';
 export * from './missing';

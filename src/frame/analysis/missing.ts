@@ -3,8 +3,10 @@ import { badOption, checkChoice, checkOptionNames } from '../../common/options';
 import { Column } from '../column';
 import { type ColumnData, isAllMissing, isPlainObject, typeOfValue } from '../column-data';
 import type { Frame } from '../frame';
+import type { Grouping } from '../group';
 import { NO_ROW, withValues } from '../select-rows';
 import { TextList } from '../text-list';
+import { flagGaps, frameFlagged } from './flags';
 
 export interface DropNaOptions {
   /** The columns to look at. By default, all. */
@@ -13,48 +15,13 @@ export interface DropNaOptions {
   readonly how?: 'any' | 'all';
 }
 
-/** Sets the flag of each row that is missing, or with `present` of each that is not. */
-function flagRows(data: ColumnData, flags: Int8Array, present = false): Int8Array {
-  if (data.type === 'number' || data.type === 'time') {
-    const numbers = data.values;
-    for (let row = 0; row < flags.length; row++) if (Number.isNaN(numbers[row]) !== present) flags[row] = 1;
-  } else if (data.type === 'any') {
-    for (let row = 0; row < flags.length; row++) if ((data.values[row] === null) !== present) flags[row] = 1;
-  } else {
-    const codes = data.values;
-    for (let row = 0; row < flags.length; row++) if (codes[row] < 0 !== present) flags[row] = 1;
-  }
-  return flags;
-}
-
-/** @internal */
-export const missingFlags = ({ data, length }: Column): Int8Array => flagRows(data, new Int8Array(length));
-
-/** @internal Without a branch, which could not be predicted. */
-export function rowsFlagged(flags: Int8Array, wanted: 0 | 1): Int32Array {
-  const rows = new Int32Array(flags.length);
-  let count = 0;
-  for (let row = 0; row < flags.length; row++) {
-    rows[count] = row;
-    count += Number(flags[row] === wanted);
-  }
-  return rows.subarray(0, count);
-}
-
-/** @internal The rows that have a value in all of these columns, or with `inAny` in at least one. */
-export function presentRows(columns: readonly Column[], inAny = false): Int32Array {
-  const flags = new Int8Array(columns[0].length);
-  for (const { data } of columns) flagRows(data, flags, inAny);
-  return rowsFlagged(flags, inAny ? 1 : 0);
-}
-
 /** @internal */
 export function dropNa(frame: Frame, options: DropNaOptions): Frame {
   checkOptionNames('dropNa', options, ['columns', 'how']);
   checkChoice('how', options.how, ['any', 'all']);
   const { vectors } = options.columns ? frame.select(options.columns) : frame;
-  const rows = vectors.length > 0 ? presentRows(vectors, options.how === 'all') : null;
-  return rows && rows.length < frame.numRows ? frame.take(rows) : frame;
+  const inAll = options.how === 'all';
+  return vectors.length > 0 ? frameFlagged(frame, flagGaps(vectors, inAll), inAll ? 1 : 0) : frame;
 }
 
 function filledData(data: ColumnData, value: unknown): ColumnData {
@@ -106,17 +73,20 @@ export function fillNa(frame: Frame, value: unknown): Frame {
   return frame.withColumns(frame.columns, vectors);
 }
 
-/** @internal `groupOf` keeps one device's readings from filling another's gaps. */
-export function fillForward(column: Column, groupOf?: { ids: Int32Array; firstRows: Int32Array }): Column {
+function latestPresentRows(isMissing: Int8Array, { ids, firstRows }: Grouping): Int32Array {
+  const latest = new Int32Array(firstRows.length).fill(NO_ROW);
+  const rows = new Int32Array(ids.length);
+  for (let row = 0; row < rows.length; row++) {
+    if (isMissing[row] === 0) latest[ids[row]] = row;
+    rows[row] = latest[ids[row]];
+  }
+  return rows;
+}
+
+/** @internal `groups` keeps one device's readings from filling another's gaps. */
+export function fillForward(column: Column, groups: Grouping): Column {
   return Column.lazy(column.type, column.length, () => {
-    const isMissing = missingFlags(column);
-    const latest = new Int32Array(groupOf?.firstRows.length ?? 1).fill(NO_ROW);
-    const rows = new Int32Array(column.length);
-    for (let row = 0; row < rows.length; row++) {
-      const group = groupOf ? groupOf.ids[row] : 0;
-      if (!isMissing[row]) latest[group] = row;
-      rows[row] = latest[group];
-    }
-    return column.take(rows).data;
+    const isMissing = flagGaps([column]);
+    return (isMissing.includes(1) ? column.take(latestPresentRows(isMissing, groups)) : column).data;
   });
 }

@@ -1,14 +1,13 @@
 // Methods of a column that depend on the order of its rows.
 import { checkInteger } from '../../common/options';
 import { Column } from '../column';
-import { NO_ROW } from '../select-rows';
+import { concatColumns } from '../concat';
 
 export function shift(column: Column, rows: number): Column {
   checkInteger('rows', rows, -Number.MAX_SAFE_INTEGER);
   const { length } = column;
-  return column.take(
-    new Int32Array(length).map((_, row) => (row >= rows && row - rows < length ? row - rows : NO_ROW)),
-  );
+  const gap = Column.missing(column.type, Math.min(length, Math.abs(rows)));
+  return concatColumns(rows < 0 ? [column.slice(gap.length), gap] : [gap, column.slice(0, length - gap.length)]);
 }
 
 export function runningSum(column: Column): Column {
