@@ -55,13 +55,13 @@ class StreamingLogic implements TaskLogic {
   }
 
   async *reduceGroups(groups: Groups): Batches {
-    const { reducer, reduceCut, reduceInputSeparator, outputSeparator } = this.args;
+    const { reducer, reduceCut, reduceInputSeparator, outputSeparator, sortBy } = this.args;
     if (!reducer) {
-      for (const block of linesOf(groups, outputSeparator)) yield this.stored('Reduce output records', block);
+      for (const block of linesOf(groups, outputSeparator, sortBy)) yield this.stored('Reduce output records', block);
       return;
     }
     this.pipe ??= this.launcher.start('reducer', reducer);
-    for (const block of linesOf(groups, reduceInputSeparator)) {
+    for (const block of linesOf(groups, reduceInputSeparator, sortBy)) {
       for await (const output of this.pipe.feed(block)) yield this.stored('Reduce output records', output, reduceCut);
     }
   }
@@ -80,7 +80,7 @@ class StreamingLogic implements TaskLogic {
     const { reduceCut, reduceInputSeparator, sortBy } = this.args;
     const pipe = this.launcher.start('combiner', combiner);
     // The engine only groups keys for a combiner, and a program written for Hadoop may count on their order.
-    for (const block of linesOf(regroup([groups], byKey), reduceInputSeparator)) {
+    for (const block of linesOf(regroup([groups], byKey), reduceInputSeparator, sortBy)) {
       for await (const output of pipe.feed(block)) yield pairsOf(output, reduceCut, sortBy);
     }
     for await (const output of pipe.finish()) yield pairsOf(output, reduceCut, sortBy);
