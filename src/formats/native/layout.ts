@@ -16,7 +16,7 @@ interface Side {
   readonly fields: readonly string[];
   readonly types: readonly ColumnType[];
   /** Of the times that were read in one. An Arrow field cannot hold them all: Polars refuses an offset of +05:30. */
-  readonly zones: readonly (string | null)[];
+  readonly zones?: readonly (string | null)[];
 }
 
 export interface Layout {
@@ -43,7 +43,7 @@ function sideOf(items: Items, plainName: string, taken: Set<string>): Side {
   });
   const columns = columnsIn(items);
   const zones = columns.map(({ data }) => (data.type === 'time' && data.zone) || null);
-  return { names, fields, types: columns.map(({ type }) => type), zones };
+  return { names, fields, types: columns.map(({ type }) => type), zones: zones.some(Boolean) ? zones : undefined };
 }
 
 export function layoutOf({ keyItems, valueItems }: KeyVal): Layout {
@@ -64,7 +64,7 @@ export function assemble(
 ): KeyVal {
   const itemsOf = ({ names, fields, types, zones }: Side): Items => {
     const columns = types.map((type, index) =>
-      Column.lazy(type, length, () => inZone(dataOf(fields[index], type), zones[index] ?? undefined)),
+      Column.lazy(type, length, () => inZone(dataOf(fields[index], type), zones?.[index] ?? undefined)),
     );
     return names ? new Frame(names, columns, length) : columns[0];
   };
