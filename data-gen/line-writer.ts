@@ -1,6 +1,7 @@
+import { DAY_MS, SECOND_MS } from '../src/common/units';
+
 const CHUNK_BYTES = 1 << 20;
 const LONGEST_FIELD = 32;
-const DAY_MS = 86_400_000;
 const [ZERO, POINT, MINUS, COLON, NEWLINE] = Buffer.from('0.-:\n');
 const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
@@ -67,7 +68,7 @@ export class LineWriter {
       this.day = day;
       this.date = new Date(milliseconds).toISOString().slice(0, 10);
     }
-    const seconds = ((milliseconds - day * DAY_MS) / 1000) | 0;
+    const seconds = ((milliseconds - day * DAY_MS) / SECOND_MS) | 0;
     this.ascii(this.date);
     this.ascii(iso ? 'T' : ' ');
     this.digits(seconds / 3600, 2);

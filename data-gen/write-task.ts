@@ -1,7 +1,6 @@
 import type { TaskLogic } from '../src/job/logic';
-import { fill } from '../src/storage/dfs/bytes';
+import { writeFile } from '../src/storage/dfs/bytes';
 import { joinPath } from '../src/storage/paths';
-import { fileSystemOf } from '../src/storage/registry';
 import type { FilePlan, Settings } from './scenario';
 import { SCENARIOS } from './scenarios';
 import type { ScenarioName } from './truth';
@@ -18,8 +17,7 @@ export function writeFiles({ scenario, settings, folder }: WriteArgs): TaskLogic
     async map(chunk): Promise<void> {
       for (const { name, detail } of chunk.values as FilePlan<unknown>[]) {
         // A task that is tried again finds the files that its first attempt finished.
-        const file = await fileSystemOf(folder).create(joinPath(folder, name), { overwrite: true });
-        await fill(file, SCENARIOS[scenario].write(detail, settings));
+        await writeFile(joinPath(folder, name), SCENARIOS[scenario].write(detail, settings), { overwrite: true });
       }
     },
   };

@@ -1,3 +1,4 @@
+import { SECOND_MS } from '../../src/common/units';
 import { LineWriter } from '../line-writer';
 import { randomStream } from '../random';
 import { numberedNames, type Scenario, type Settings } from '../scenario';
@@ -26,7 +27,7 @@ function* write({ id, gain }: Device, { seed, rows }: Settings): Iterable<Uint8A
     const y = Math.sin(x);
     const z = 0.0001 * x * y;
     const r = 10 * random.uniform();
-    lines.time(START + 1000 * STEP_SECONDS * row, false);
+    lines.time(START + SECOND_MS * STEP_SECONDS * row, false);
     lines.text(quotedId);
     for (const value of [x, y, z, r + r * y * gain, x, y, z]) lines.significant(value);
     if (lines.endLine()) yield lines.take();

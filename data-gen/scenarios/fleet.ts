@@ -1,4 +1,5 @@
 import { shuffler } from 'd3-array';
+import { SECOND_MS } from '../../src/common/units';
 import { LineWriter } from '../line-writer';
 import { type Random, randomStream } from '../random';
 import { numberedNames, type Scenario, type Settings } from '../scenario';
@@ -12,7 +13,7 @@ const JITTER_SECONDS = 20;
 const CHANCE = { outage: 0.001, lost: 0.002, outlier: 0.001 };
 const FEWEST_CYCLES = 4;
 
-const timeOf = (step: number): number => START + 1000 * STEP_SECONDS * step;
+const timeOf = (step: number): number => START + SECOND_MS * STEP_SECONDS * step;
 
 /** Two thirds of the pumps, in groups of three to five. A fleet of two shares its one supply. */
 function groupPumps(names: readonly string[], random: Random): string[][] {
@@ -60,7 +61,7 @@ function* write(pumps: readonly Pump[], settings: Settings): Iterable<Uint8Array
         for (const sensor of sensors) sensor.read(step);
         continue;
       }
-      lines.time(timeOf(step) + 1000 * random.integer(0, JITTER_SECONDS));
+      lines.time(timeOf(step) + SECOND_MS * random.integer(0, JITTER_SECONDS));
       lines.text(name);
       for (const { read, level, spread, decimals } of sensors) {
         let deviation = read(step);

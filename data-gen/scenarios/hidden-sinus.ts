@@ -1,3 +1,4 @@
+import { SECOND_MS } from '../../src/common/units';
 import { LineWriter } from '../line-writer';
 import { randomStream } from '../random';
 import { numberedNames, type Scenario, type Settings } from '../scenario';
@@ -23,7 +24,7 @@ function* write({ name, period, carrier }: Device, { seed, rows, signals }: Sett
   const lines = new LineWriter(',', ['time', 'device', 'reference', ...signalNames(signals)]);
   for (let row = 0; row < rows; row++) {
     const reference = Math.sin((2 * Math.PI * (row % period)) / period);
-    lines.time(START + 1000 * STEP_SECONDS * row);
+    lines.time(START + SECOND_MS * STEP_SECONDS * row);
     lines.text(name);
     lines.fixed(reference, 6);
     for (let signal = 0; signal < signals; signal++) {

@@ -1,8 +1,9 @@
+import { DAY_MS, SECOND_MS } from '../../src/common/units';
 import { drift, randomStream, wander } from '../random';
 import type { Settings } from '../scenario';
 
 export const STEP_SECONDS = 300;
-export const STEPS_A_DAY = 86_400 / STEP_SECONDS;
+export const STEPS_A_DAY = DAY_MS / (SECOND_MS * STEP_SECONDS);
 const NAMED_SIGNALS = 'load temperature speed flow voltage ambient vibration pressure tank battery'.split(' ');
 
 /** What is planted in one device of the fleet. Times are in steps. */

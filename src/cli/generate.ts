@@ -3,7 +3,7 @@ import { type GenerateOptions, generateLogs } from '../../data-gen/generate-logs
 import { SCENARIOS } from '../../data-gen/scenarios';
 import type { FleetTruth, ScenarioName, ScenarioTruths } from '../../data-gen/truth';
 import { printable } from '../common/printable';
-import { formatCount, formatDuration } from '../common/units';
+import { formatCount, formatDuration, SECOND_MS } from '../common/units';
 import { formatTime } from '../frame/cell-text';
 import { addGeneratorFlags, generatorOptions } from './generator-flags';
 import { addJsonFlag, type OutputFlags, printJson, printLine } from './output';
@@ -20,7 +20,7 @@ function truthLines(truth: ScenarioTruths[ScenarioName]): string[] {
   if (truth.scenario === 'fleet') return fleetLines(truth);
   const { device, signal, reference, period } = truth;
   const r = truth.scenario === 'eedigi' ? truth.correlations[0].r : truth.r;
-  const sinus = `a sinus with a period of ${formatDuration(1000 * period)}`;
+  const sinus = `a sinus with a period of ${formatDuration(SECOND_MS * period)}`;
   return [`Planted: ${signal} of ${device} follows ${reference}, ${sinus}, with an expected r of ${r.toFixed(3)}.`];
 }
 

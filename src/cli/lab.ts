@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { TsmrError } from '../common/errors';
@@ -20,8 +20,7 @@ function findLab(): string {
 function tutorialArguments(): string[] {
   const folder = join(tsmrHome(), 'notebooks');
   cpSync(TUTORIALS, folder, { recursive: true, force: false });
-  const tour = readdirSync(TUTORIALS).find((name) => name.includes('tour'));
-  return [`--ServerApp.root_dir=${folder}`, ...(tour ? [`--LabApp.default_url=/lab/tree/${tour}`] : [])];
+  return [`--ServerApp.root_dir=${folder}`, '--LabApp.default_url=/lab/tree/tour.ipynb'];
 }
 
 function folderArguments(folder: string): string[] {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { buildStamp, PACK, type PackIndex, ROOT } from './precompiled';
+import { NODE_BUILD, PACK, type PackIndex, ROOT } from './precompiled';
 
 /** No command that is over in a moment needs these. */
 const LEFT_OUT = /^(notebook|plot|backends\/(spark|hadoop|remote)|storage\/webhdfs)\//;
@@ -33,4 +33,4 @@ for (const path of readdirSync(ROOT, { recursive: true, encoding: 'utf8' }).sort
 }
 const place = Buffer.alloc(4);
 place.writeUInt32LE(length);
-writeFileSync(PACK, Buffer.concat([...parts, Buffer.from(JSON.stringify({ stamp: buildStamp(), index })), place]));
+writeFileSync(PACK, Buffer.concat([...parts, Buffer.from(JSON.stringify({ stamp: NODE_BUILD, index })), place]));

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { dirname, join, resolve, sep } from 'node:path';
 import { Script } from 'node:vm';
@@ -12,24 +11,19 @@ export const ROOT = dirname(__dirname);
 export const PACK = join(__dirname, 'modules.pack');
 
 /** Tells builds of Node apart. V8 compares only its version and flags, and would run another build's bytecode. */
-export function buildStamp(): string {
-  return createHash('sha256')
-    .update(JSON.stringify([process.versions, process.config, process.arch, process.platform]))
-    .digest('hex');
-}
+export const NODE_BUILD: string = JSON.stringify([process.versions, process.config, process.arch, process.platform]);
 
 /**
- * A `require` for absolute paths that takes our own modules from the pack. Finding, reading and compiling them one
- * by one would be half the time of a command on a small input. They keep their paths and their places in
- * `require.cache`, and another build of Node compiles the source.
+ * A `require` for absolute paths that takes our own modules from the pack, since finding, reading and compiling them
+ * one by one is a sixth of a short command. Unlike in a bundle they keep their paths, by which tasks name their code,
+ * and their places in `require.cache`. Another build of Node compiles the source.
  */
 export function precompiledLoader(): (path: string) => unknown {
-  if (!existsSync(PACK)) return require;
   const pack = readFileSync(PACK);
   const { stamp, index }: { stamp: string; index: PackIndex } = JSON.parse(
     pack.toString('utf8', pack.readUInt32LE(pack.length - 4), pack.length - 4),
   );
-  const isSameBuild = stamp === buildStamp();
+  const isSameBuild = stamp === NODE_BUILD;
   const placeOf = (path: string): PackIndex[string] | undefined =>
     path.startsWith(ROOT + sep) ? index[path.slice(ROOT.length + 1).replaceAll(sep, '/')] : undefined;
 

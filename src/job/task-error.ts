@@ -12,19 +12,10 @@ export function cancelled(reason: unknown): TsmrError {
   return new TsmrError('CANCELLED', 'The job was cancelled.', { cause: reason });
 }
 
-/** The user's own frames: the engine's frames above and below them tell nothing. */
-function userFrames(stack: string): string[] {
-  const { locateStack } = require('./closure/stack') as typeof import('./closure/stack');
-  const engine = __dirname.slice(0, -'job'.length);
-  const frames = locateStack(stack)
-    .split('\n')
-    .filter((line) => /^\s+at /.test(line));
-  return frames.filter((frame) => !frame.includes(engine) && !/\bnode:|piscina/.test(frame));
-}
-
 /** A task's error as the caller sees it: a `TsmrError` keeps its code, and any other is the `cause` of one. */
 export function errorOfTask({ name, message, stack, code, place, file }: TaskError): TsmrError {
-  const frames = userFrames(stack);
+  const { locateStack, userFrames } = require('./closure/stack') as typeof import('./closure/stack');
+  const frames = userFrames(locateStack(stack));
   const isOurs = code !== undefined;
   const needsPlace = !isOurs || (frames.length > 0 && !(file && message.includes(file)));
   const told = `${needsPlace ? `${place}: ` : ''}${isOurs ? '' : `${name}: `}${message}`;

@@ -1,11 +1,12 @@
 import { inspect } from 'node:util';
 import { badOption, checkOptionNames } from '../common/options';
 import { printable } from '../common/printable';
+import { writeFile } from '../storage/dfs/bytes';
+import { resolvePath } from '../storage/paths';
 import type { Chart } from './chart';
 import { packedFigure, pageHtml, plotHtml } from './html';
 import type { Plot } from './plot';
 import { type PlotlyFigure, plotlyFigure } from './plotly';
-import { saveText } from './save';
 import { drawSvg } from './svg/svg';
 
 export class DrawnPlot implements Plot {
@@ -32,7 +33,9 @@ export class DrawnPlot implements Plot {
   async save(path: string, options: { readonly overwrite?: boolean } = {}): Promise<string> {
     checkOptionNames('save', options, ['overwrite']);
     if (!/\.(html?|svg)$/i.test(path)) throw badOption('path', path, 'a name that ends in .html or .svg');
-    return saveText(path, /\.svg$/i.test(path) ? this.toSvg() : this.toHtml(), options.overwrite);
+    const file = resolvePath(path);
+    await writeFile(file, [Buffer.from(/\.svg$/i.test(path) ? this.toSvg() : this.toHtml())], options);
+    return file;
   }
 
   [inspect.custom](): string {

@@ -56,7 +56,7 @@ async function suitable(data: PlotData, options: LineOptions & FindingOptions = 
   return drawn(await draw().suitableChart(draw().frameOf(data), options));
 }
 
-const kinds: Omit<Plotter, never> = {
+const kinds: Pick<Plotter, keyof Plotter> = {
   line: (data, options = {}) => drawn(draw().lineChart(draw().frameOf(data), options)),
   scatter: (data, options = {}) => drawn(draw().scatterChart(draw().frameOf(data), options)),
   histogram: (data, options = {}) => drawn(draw().histogramChart(draw().frameOf(data), options)),

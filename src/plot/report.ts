@@ -2,14 +2,13 @@ import { checkChoice, checkInteger, checkOptionNames } from '../common/options';
 import { formatCount } from '../common/units';
 import type { Frame } from '../frame/frame';
 import { AMBER, chanceWarning, faint, htmlTable, safe } from '../frame/html-table';
-import { chunksOf, gather } from '../storage/dfs/bytes';
+import { chunksOf, gather, writeFile } from '../storage/dfs/bytes';
 import { resolvePath } from '../storage/paths';
 import { fileSystemOf } from '../storage/registry';
 import { DrawnPlot } from './drawn-plot';
 import { checkedOrigin, findingCharts } from './findings/findings';
 import { pageHtml } from './html';
 import type { ReportOptions } from './options';
-import { saveText } from './save';
 
 const MOST = { plots: 200, rows: 1000, openRows: 12 };
 const MARK = '<meta name="generator" content="tsmr report">';
@@ -69,5 +68,7 @@ export async function writeReport(findings: Frame, userPath: string, options: Re
     charts.length > 0 ? `<h2>${plotsHeading}</h2>` : '',
     ...charts.map((chart) => new DrawnPlot(chart).toHtmlFragment()),
   ];
-  return saveText(path, pageHtml(title, body.join('\n'), MARK), options.overwrite ?? (await isReport(path)));
+  const overwrite = options.overwrite ?? (await isReport(path));
+  await writeFile(path, [Buffer.from(pageHtml(title, body.join('\n'), MARK))], { overwrite });
+  return path;
 }

@@ -43,6 +43,7 @@ export function diskError(error: unknown, action: string, path: string): unknown
   const { errno, code } = error as NodeJS.ErrnoException;
   if (errno === undefined) return error;
   if (code === 'ENOENT' && action === 'read') return notFound(path);
+  if (code === 'EISDIR' && action === 'read') return notAFile(path);
   const reason = getSystemErrorMap().get(errno)?.[1] ?? code;
   return new TsmrError('STORAGE', `Cannot ${action} ${path}: ${reason}.`, { cause: error });
 }

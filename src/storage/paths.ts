@@ -19,6 +19,9 @@ export function splitUri(path: string): UriParts | null {
   return match && { origin: `${match[1].toLowerCase()}://${match[2]}`, path: match[3] || '/' };
 }
 
+/** For a path that is known to be a URI. */
+export const partsOf = (path: string): UriParts => splitUri(path) as UriParts;
+
 function checkOrigin(origin: string): void {
   if (origin === 'hdfs://' || /^s?webhdfs:\/\/./.test(origin)) return;
   const [scheme, host] = origin.replace(/\/\/.*@/s, '//').split('://');

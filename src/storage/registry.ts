@@ -3,7 +3,7 @@ import { chosenFileSystem } from './choice';
 import type { FileSystem } from './file-system';
 import type { HadoopFileSystem } from './hadoop-file-system';
 import { localDisk } from './local/local-disk';
-import { splitUri } from './paths';
+import { partsOf, splitUri } from './paths';
 import { jobOrigin } from './settings';
 
 export { configureStorage, type StorageSettings, storageSettings } from './settings';
@@ -13,10 +13,14 @@ export function fileSystemOf(path: string): FileSystem {
   return splitUri(path) ? hadoopFileSystemOf(path) : localDisk;
 }
 
-export function hadoopFileSystemOf(path: string): HadoopFileSystem {
-  const origin = splitUri(path)?.origin;
-  if (!origin) throw new TsmrError('BAD_ARGUMENT', `${path} is on the local disk. This works on hdfs:/// paths only.`);
+/** Refuses a path on the local disk. */
+export function inHdfs(path: string): string {
+  if (splitUri(path)) return path;
+  throw new TsmrError('BAD_ARGUMENT', `${path} is on the local disk. This works on hdfs:/// paths only.`);
+}
 
+export function hadoopFileSystemOf(path: string): HadoopFileSystem {
+  const { origin } = partsOf(inHdfs(path));
   const chosen = chosenFileSystem();
   if (origin !== 'hdfs://') {
     const { url: _, ...settings } = 'url' in chosen && chosen.url === origin ? chosen : { url: origin };

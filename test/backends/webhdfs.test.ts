@@ -1,11 +1,15 @@
 // Failures that a healthy cluster will not show. The replies follow Hadoop's WebHDFS manual; test/cluster has the real one.
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { configure, dfs, simulated } from 'tsmr';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { fileSystemOf } from '#dist/src/storage/registry';
-import { writeFile } from '../support/files';
+import { scratchFolder, writeFile } from '../support/files';
 
 const TOKEN = 'HAAEcm9vdARy-b290_AIoB';
 const FILE = { pathSuffix: '', type: 'FILE', length: 5, modificationTime: 0, blockSize: 1024, permission: '644' };
@@ -15,14 +19,14 @@ const refuse = (response, status, exception, message) =>
   json(response, status, { RemoteException: { exception, message } });
 
 /** A server on loopback that is made the configured file system. Returns its origin and the URLs that it was sent. */
-async function serve(answer, settings = {}) {
+async function serve(answer, settings = {}, tls = null) {
   const seen = [];
-  const server = createServer((request, response) => {
-    const url = new URL(request.url, `http://${request.headers.host}`);
+  const server = (tls ? createSecureServer : createServer)(tls ?? {}, (request, response) => {
+    const url = new URL(request.url, `http${tls ? 's' : ''}://${request.headers.host}`);
     answer(url.searchParams.get('op'), response, seen.push(url), url);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const origin = `webhdfs://127.0.0.1:${server.address().port}`;
+  const origin = `${tls ? 's' : ''}webhdfs://127.0.0.1:${server.address().port}`;
   configure({ fileSystem: { url: origin, ...settings } });
   onTestFinished(() => {
     configure({ fileSystem: simulated() });
@@ -106,5 +110,46 @@ describe('WebHDFS', () => {
     await serve(missing, { tokenFile: writeFile('token', TOKEN) });
     expect(await dfs.exists(`${other.origin}/a`)).toBe(false);
     expect([...other.seen[0].searchParams.keys()]).toEqual(['op', 'user.name']);
+  });
+});
+
+describe.skipIf(spawnSync('openssl', ['version']).status !== 0)('WebHDFS over HTTPS', () => {
+  function certificateFor(host) {
+    const folder = scratchFolder();
+    const [key, caFile] = ['key.pem', 'certificate.pem'].map((name) => join(folder, name));
+    const request = 'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=stand-in'.split(' ');
+    execFileSync('openssl', [...request, '-addext', `subjectAltName=${host}`, '-keyout', key, '-out', caFile], {
+      stdio: 'ignore',
+    });
+    return { caFile, tls: { key: readFileSync(key), cert: readFileSync(caFile) } };
+  }
+  const fileAt = (dataNode) => (op, response, _, url) => {
+    if (op === 'GETFILESTATUS') json(response, 200, { FileStatus: FILE });
+    else if (op === 'OPEN') response.writeHead(307, { location: `${dataNode ?? url.origin}/datanode` }).end();
+    else response.end('hello');
+  };
+
+  it('reads once the authority is named, and sends nothing before', async () => {
+    const { caFile, tls } = certificateFor('IP:127.0.0.1');
+    const { origin, seen } = await serve(fileAt(), {}, tls);
+    await expect(dfs.cat('/a')).rejects.toThrow('Set `caFile`');
+    expect(seen).toEqual([]);
+    configure({ fileSystem: { url: origin, caFile } });
+    expect(await dfs.cat('/a')).toBe('hello');
+  });
+
+  it("refuses another host's certificate", async () => {
+    const { caFile, tls } = certificateFor('DNS:namenode.example');
+    const { seen } = await serve(fileAt(), { caFile }, tls);
+    await expect(dfs.cat('/a')).rejects.toThrow(/does not match certificate.*Use a host name/);
+    expect(seen).toEqual([]);
+  });
+
+  it('follows no redirect to plain HTTP', async () => {
+    const { caFile, tls } = certificateFor('IP:127.0.0.1');
+    const plain = await serve(fileAt());
+    await serve(fileAt(plain.origin.replace('webhdfs', 'http')), { caFile }, tls);
+    await expect(dfs.cat('/a')).rejects.toThrow('not https://');
+    expect(plain.seen).toEqual([]);
   });
 });

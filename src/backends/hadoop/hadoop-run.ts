@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import { TsmrError } from '../../common/errors';
+import { writeFile } from '../../storage/dfs/bytes';
 import { localDisk } from '../../storage/local/local-disk';
 import { stagedPath } from '../../storage/local/temporary';
 import { joinPath, splitUri } from '../../storage/paths';
@@ -16,7 +17,7 @@ import { realHdfsFor } from '../remote/reach';
 import { packJob, pathsOf } from '../remote/remote-job';
 import { findStreamingJar, runJob } from './client';
 import type { HadoopOptions } from './hadoop';
-import { JOB_FILE, type JobFile, SPLITS_FILE, takeReports, writeFile } from './hand-over';
+import { JOB_FILE, type JobFile, SPLITS_FILE, takeReports } from './hand-over';
 
 const POLL_MS = 300;
 const LIBRARY = 'org.apache.hadoop.mapred.lib';
@@ -110,7 +111,7 @@ export async function runOnHadoop(job: JobRun, options: HadoopOptions): Promise<
   try {
     const mailbox = joinPath(shared, 'reports');
     await fileSystemOf(shared).makeFolder(mailbox);
-    await writeFile(joinPath(shared, 'tasks'), Buffer.from('task\n'.repeat(job.splits.length)));
+    await writeFile(joinPath(shared, 'tasks'), [Buffer.from('task\n'.repeat(job.splits.length))]);
     const files = writeJobFiles(job, bundle, privateFolder, mailbox);
     const args = ['jar', jar, ...streamingFlags(job, options, shared, files)];
     const generic = propertyFlags('-D', options.properties ?? {});

@@ -1,5 +1,5 @@
 // Streaming gives a task files and takes back only an exit code. Reports therefore go through a folder on HDFS.
-import { chunksOf, fill, gather } from '../../storage/dfs/bytes';
+import { chunksOf, gather } from '../../storage/dfs/bytes';
 import { fileSystemOf } from '../../storage/registry';
 
 export const JOB_FILE = 'tsmr-job';
@@ -12,10 +12,6 @@ export interface JobFile {
   readonly mailbox: string;
   /** Where each task's split lies in the file of splits. */
   readonly splitOffsets: readonly number[];
-}
-
-export async function writeFile(path: string, bytes: Uint8Array): Promise<void> {
-  await fill(await fileSystemOf(path).create(path), [bytes]);
 }
 
 export const REPORT_EXTENSION = '.report';

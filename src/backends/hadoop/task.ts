@@ -3,11 +3,12 @@ import { createReadStream, readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import type { Phase } from '../../job/events';
+import { writeFile } from '../../storage/dfs/bytes';
 import { joinPath } from '../../storage/paths';
 import { readRecords } from '../remote/records';
 import type { RemoteJob } from '../remote/remote-job';
 import { RemoteTask, takeStandardOutput } from '../remote/remote-task';
-import { JOB_FILE, type JobFile, REPORT_EXTENSION, SPLITS_FILE, writeFile } from './hand-over';
+import { JOB_FILE, type JobFile, REPORT_EXTENSION, SPLITS_FILE } from './hand-over';
 
 const REPORT_INTERVAL_MS = 2000;
 const HASH_BASE = 31;
@@ -31,7 +32,7 @@ async function runAttempt(phase: Phase): Promise<void> {
   let sending = Promise.resolve();
   const report = (bytes: Uint8Array): Promise<void> => {
     const name = `${attemptId}-${String(sent++).padStart(8, '0')}${REPORT_EXTENSION}`;
-    sending = sending.then(() => writeFile(joinPath(mailbox, name), bytes));
+    sending = sending.then(() => writeFile(joinPath(mailbox, name), [bytes]));
     return sending;
   };
   const timer = setInterval(() => task.hasNews && report(serialize(task.takeNews())), REPORT_INTERVAL_MS);

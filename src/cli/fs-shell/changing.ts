@@ -1,5 +1,5 @@
 import { printable } from '../../common/printable';
-import { writeFile } from '../../storage/dfs/copy';
+import { writeFile } from '../../storage/dfs/bytes';
 import { orNothing, resolveDestination, walk } from '../../storage/dfs/entries';
 import { modeChange, parseOwner } from '../../storage/dfs/modes';
 import { expunge, removeEntry } from '../../storage/dfs/trash';

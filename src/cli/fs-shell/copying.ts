@@ -1,13 +1,5 @@
-import { joinedChunks } from '../../storage/dfs/bytes';
-import {
-  appendFile,
-  copyEntry,
-  mergedChunks,
-  moveEntry,
-  overlapping,
-  pathInside,
-  writeFile,
-} from '../../storage/dfs/copy';
+import { joinedChunks, writeFile } from '../../storage/dfs/bytes';
+import { appendFile, copyEntry, mergedChunks, moveEntry, overlapping, pathInside } from '../../storage/dfs/copy';
 import { inTurn, matchAnywhere, orNothing, resolveDestination } from '../../storage/dfs/entries';
 import { notAFolder, notFound, PathError } from '../../storage/errors';
 import type { FileStatus } from '../../storage/file-system';

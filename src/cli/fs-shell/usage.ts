@@ -1,5 +1,5 @@
 import { contents } from '../../storage/dfs/entries';
-import { splitUri } from '../../storage/paths';
+import { partsOf } from '../../storage/paths';
 import type { Shell, ShellCommand } from './shell';
 
 /** Columns two spaces apart. The first is always aligned left. */
@@ -32,7 +32,7 @@ async function diskFree(shell: Shell, args: string[]): Promise<void> {
   await shell.each(args.length > 0 ? args : ['/'], async ({ path }, fileSystem) => {
     const { capacity, used, remaining } = await fileSystem.capacity();
     const sizes = [capacity, used, remaining].map((bytes) => shell.size(bytes));
-    const origin = String(splitUri(path)?.origin).replace(/\/\/$/, '///');
+    const origin = partsOf(path).origin.replace(/\/\/$/, '///');
     rows.push([origin, ...sizes, `${Math.round((100 * used) / (capacity || 1))}%`]);
   });
   printTable(shell, rows, true);

@@ -5,7 +5,7 @@ import { join, sep } from 'node:path';
 import { type AnyFunction, pathOfUrl, scriptById } from './inspector';
 import type { Address } from './shipment';
 
-const OWN_FOLDER = join(__dirname, '../../..') + sep;
+export const OWN_FOLDER = join(__dirname, '../../..') + sep;
 
 /** Node makes these standard globals enumerable, as the globals that a user creates are. */
 const ENUMERABLE_GLOBALS = new Set([

@@ -3,6 +3,7 @@ import { SourceMap, type SourceMapping } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { pathOfUrl, type Script, scriptById } from './inspector';
+import { OWN_FOLDER } from './library';
 import { SCRIPT_PREFIX } from './shipment';
 
 const SHIPPED_FRAME = new RegExp(`${SCRIPT_PREFIX}(\\d+):(\\d+):(\\d+)`, 'g');
@@ -35,4 +36,10 @@ export function locateStack(stack: string): string {
     const script = scriptById(id);
     return script ? originalPosition(script, Number(line), Number(column)) : frame;
   });
+}
+
+/** The lines of a stack that name a place in the user's code. Those of Node, tsmr and its pool tell nothing. */
+export function userFrames(stack: string): string[] {
+  const isOurs = (frame: string): boolean => frame.includes(OWN_FOLDER) || /[( ]node:|[\\/]piscina[\\/]/.test(frame);
+  return stack.split('\n').filter((line) => /^\s+at .*:\d+:\d+\)?$/.test(line) && !isOurs(line));
 }

@@ -1,5 +1,6 @@
 import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
+import { MINUTE_MS } from '../../common/units';
 import { parseKeyFields } from './key-fields';
 import type { Cut, KeyFields, StreamingSpec } from './spec';
 
@@ -68,7 +69,7 @@ export class Properties {
       outputSeparator: this.separator(OUTPUT_SEPARATOR),
       partitionBy: this.keyFields(PARTITIONER, 'KeyFieldBasedPartitioner', PARTITION_OPTIONS, partitionOptions),
       sortBy: this.keyFields(COMPARATOR, 'KeyFieldBasedComparator', SORT_OPTIONS, this.values.get(SORT_OPTIONS)),
-      silenceMs: Math.min(this.count(TIMEOUT, 0) ?? 600_000, 2 ** 31 - 1),
+      silenceMs: Math.min(this.count(TIMEOUT, 0) ?? 10 * MINUTE_MS, 2 ** 31 - 1),
       environment: Object.fromEntries(exported.map(([name, value]) => [name.replace(/[^a-z\d]/gi, '_'), value])),
     };
   }

@@ -1,12 +1,11 @@
-import { join, sep } from 'node:path';
+import { sep } from 'node:path';
 import { inspect, types } from 'node:util';
 import type { Diagnostic } from 'tslab/dist/converter';
 import { printableLines } from '../../common/printable';
+import { userFrames } from '../../job/closure/stack';
 import { hintFor } from './hints';
 
-const OWN_FOLDER = join(__dirname, '../../../..');
 const CELL_PLACE = /In\[(\d+)\]:(\d+):(\d+)/;
-const FRAME = /^\s+at /;
 const MOST_CAUSES = 5;
 
 export const cellName = (count: number): string => `In[${count}]`;
@@ -62,20 +61,15 @@ function reportProblems({ problems, count }: TypeProblems, { cells }: Sources): 
   return { ename: 'TypeScriptError', evalue: problems[0].messageText, traceback };
 }
 
-/** The frames of Node and of tsmr itself say nothing about the user's mistake. */
-function userFrames(stack: string, { folder, cells }: Sources): string[] {
-  return stack
-    .split('\n')
-    .filter((frame) => FRAME.test(frame) && /:\d+:\d+\)?$/.test(frame) && !/[( ]node:/.test(frame))
-    .filter((frame) => !frame.includes(OWN_FOLDER + sep) && !frame.includes(`${sep}piscina${sep}`))
-    .flatMap((frame) => {
-      const short = frame.trim().replace(folder + sep, '');
-      const [place, count, line, column] = CELL_PLACE.exec(short) ?? [];
-      if (!place) return [`  ${printableLines(short)}`];
-      const name = /^at (?:async )?(?:Object\.)?(.+) \(/.exec(short)?.[1] ?? '<anonymous>';
-      const within = /<anonymous>|^eval$/.test(name) ? '' : `, in ${printableLines(name)}`;
-      return [`  at ${place}${within}`, ...excerpt(cells.get(Number(count)), Number(line), Number(column))];
-    });
+function frameLines(stack: string, { folder, cells }: Sources): string[] {
+  return userFrames(stack).flatMap((frame) => {
+    const short = frame.trim().replace(folder + sep, '');
+    const [place, count, line, column] = CELL_PLACE.exec(short) ?? [];
+    if (!place) return [`  ${printableLines(short)}`];
+    const name = /^at (?:async )?(?:Object\.)?(.+) \(/.exec(short)?.[1] ?? '<anonymous>';
+    const within = /<anonymous>|^eval$/.test(name) ? '' : `, in ${printableLines(name)}`;
+    return [`  at ${place}${within}`, ...excerpt(cells.get(Number(count)), Number(line), Number(column))];
+  });
 }
 
 export function reportError(thrown: unknown, sources: Sources): ErrorReport {
@@ -88,7 +82,7 @@ export function reportError(thrown: unknown, sources: Sources): ErrorReport {
   for (let depth = 0; error instanceof Error && depth < MOST_CAUSES; depth++, error = error.cause) {
     const isNews = depth === 0 || !thrown.message.includes(error.message);
     if (isNews) traceback.push(`${depth > 0 ? 'Caused by ' : ''}${red(error.name)}: ${printableLines(error.message)}`);
-    const frames = userFrames(String(error.stack), sources);
+    const frames = frameLines(String(error.stack), sources);
     if (!traceback.join('\n').includes(frames.join('\n'))) traceback.push(...frames);
   }
   return { ename: thrown.name, evalue: thrown.message, traceback };

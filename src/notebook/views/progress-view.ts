@@ -1,5 +1,5 @@
 import { printable } from '../../common/printable';
-import { formatBytes, formatCount, formatDuration } from '../../common/units';
+import { formatBytes, formatCount, formatDuration, SECOND_MS } from '../../common/units';
 import { faint, safe } from '../../frame/html-table';
 import type { JobProgress } from '../../job/events';
 import { fractionDone, progressText } from '../../job/progress-text';
@@ -27,7 +27,7 @@ function summaryText({ jobs, longest, outcomes, elapsedMs, bytesRead }: JobTally
   }
   const time = formatDuration(elapsedMs);
   if (outcomes.succeeded < jobs || bytesRead < RATE_FROM_BYTES) parts.push(time);
-  else parts.push(`${formatBytes(bytesRead)} in ${time}`, `${formatBytes((1000 * bytesRead) / elapsedMs)}/s`);
+  else parts.push(`${formatBytes(bytesRead)} in ${time}`, `${formatBytes((SECOND_MS * bytesRead) / elapsedMs)}/s`);
   return parts.join(' · ');
 }
 

@@ -1,5 +1,6 @@
 import { extent } from 'd3-array';
 import { scaleLinear, scaleUtc } from 'd3-scale';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../common/units';
 import { formatTime } from '../../frame/cell-text';
 import type { Axis, Mark, Range } from '../chart';
 
@@ -18,7 +19,6 @@ export interface Scale {
 
 const PADDING = 0.05;
 const CATEGORY_PITCH = 14;
-const DAY_MS = 86_400_000;
 
 function reach(mark: Mark, letter: 'x' | 'y'): readonly number[] {
   if (mark.kind === 'band' || mark.kind === 'matrix') return [];
@@ -30,7 +30,7 @@ function reach(mark: Mark, letter: 'x' | 'y'): readonly number[] {
 function domainOf(axis: Axis, marks: readonly Mark[], letter: 'x' | 'y'): Range {
   if (axis.range) return axis.range;
   const [least = 0, most = 0] = extent(marks.flatMap((mark) => reach(mark, letter)));
-  if (least === most) return [least - (axis.clock ? 1000 : 1), most + (axis.clock ? 1000 : 1)];
+  if (least === most) return [least - (axis.clock ? SECOND_MS : 1), most + (axis.clock ? SECOND_MS : 1)];
   const padding =
     letter === 'y' || marks.some(({ kind }) => kind !== 'line' && kind !== 'band') ? PADDING * (most - least) : 0;
   return [least === 0 && marks[0].kind === 'bars' ? 0 : least - padding, most + padding];
@@ -39,7 +39,7 @@ function domainOf(axis: Axis, marks: readonly Mark[], letter: 'x' | 'y'): Range 
 function timeLabels(times: readonly number[]): string[][] {
   const texts = times.map((time) => formatTime(time).split(' '));
   if (times.every((time) => time % DAY_MS === 0)) return texts.map(([date]) => [date]);
-  const wholeMinutes = times.every((time) => time % 60_000 === 0);
+  const wholeMinutes = times.every((time) => time % MINUTE_MS === 0);
   return texts.map(([date, clock], index) => [
     wholeMinutes ? clock.slice(0, 5) : clock,
     ...(date === texts[index - 1]?.[0] ? [] : [date]),

@@ -4,6 +4,7 @@ import { createGunzip } from 'node:zlib';
 import { TsmrError } from '../../common/errors';
 import { notAFile } from '../errors';
 import type { FileStatus, FileWriter } from '../file-system';
+import type { CreateOptions, HadoopFileSystem } from '../hadoop-file-system';
 import { fileSystemOf } from '../registry';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -69,4 +70,11 @@ export async function fill(writer: FileWriter, chunks: Chunks): Promise<void> {
     throw error;
   }
   await writer.close();
+}
+
+/** The file appears whole or not at all, on any file system. */
+export async function writeFile(path: string, chunks: Chunks, options: CreateOptions = {}): Promise<void> {
+  const { overwrite, replication, blockSize } = options;
+  const fileSystem: Pick<HadoopFileSystem, 'create'> = fileSystemOf(path);
+  await fill(await fileSystem.create(path, { overwrite, replication, blockSize }), chunks);
 }

@@ -2,10 +2,10 @@ import { chmodSync, statSync, utimesSync } from 'node:fs';
 import { TsmrError } from '../../common/errors';
 import { insideItself } from '../errors';
 import type { FileStatus } from '../file-system';
-import type { CreateOptions, DfsStatus, HadoopFileSystem } from '../hadoop-file-system';
+import type { CreateOptions, DfsStatus } from '../hadoop-file-system';
 import { baseName, isWithin, joinPath, parentPath, splitUri } from '../paths';
 import { fileSystemOf, hadoopFileSystemOf } from '../registry';
-import { type Chunks, chunksOf, fill } from './bytes';
+import { type Chunks, chunksOf, fill, writeFile } from './bytes';
 import { contents } from './entries';
 
 export interface CopyOptions extends CreateOptions {
@@ -22,12 +22,6 @@ export function pathInside(folder: string, source: FileStatus): string {
   const target = joinPath(folder, baseName(source.path));
   if (target === folder ? source.path === parentPath(source.path) : parentPath(target) === folder) return target;
   throw new TsmrError('BAD_DATA', `The name of ${source.path} cannot be used in ${folder}.`);
-}
-
-export async function writeFile(path: string, chunks: Chunks, options: CreateOptions): Promise<void> {
-  const { overwrite, replication, blockSize } = options;
-  const fileSystem: Pick<HadoopFileSystem, 'create'> = fileSystemOf(path);
-  await fill(await fileSystem.create(path, { overwrite, replication, blockSize }), chunks);
 }
 
 /** Makes the file if it is missing, also when another process does so at the same moment. */

@@ -4,7 +4,7 @@ import type { FileStatus } from '../file-system';
 import { glob } from '../glob';
 import type { DfsStatus } from '../hadoop-file-system';
 import { joinPath, resolvePath, splitUri } from '../paths';
-import { fileSystemOf, hadoopFileSystemOf } from '../registry';
+import { fileSystemOf, hadoopFileSystemOf, inHdfs } from '../registry';
 
 /** `hdfs:///p`, `/p` for the same, `p` for one in the user's folder, `webhdfs://host:port/p`, or a `Dataset`. */
 export type DfsPath = string | { readonly path: string };
@@ -39,9 +39,7 @@ export async function matchAnywhere(path: string): Promise<FileStatus[]> {
 }
 
 export async function matchStored(userPath: DfsPath): Promise<DfsStatus[]> {
-  const path = await resolveDfsPath(userPath);
-  hadoopFileSystemOf(path);
-  return (await matchAnywhere(path)) as DfsStatus[];
+  return (await matchAnywhere(inHdfs(await resolveDfsPath(userPath)))) as DfsStatus[];
 }
 
 export async function matchOne(userPath: DfsPath): Promise<DfsStatus> {

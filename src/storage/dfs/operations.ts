@@ -4,10 +4,10 @@ import { badOption, checkInteger } from '../../common/options';
 import { nameMatcher } from '../glob';
 import type { DfsStatus, HadoopFileSystem } from '../hadoop-file-system';
 import { baseName, joinPath, resolveLocal, resolvePath } from '../paths';
-import { hadoopFileSystemOf } from '../registry';
+import { hadoopFileSystemOf, inHdfs } from '../registry';
 import { ROOT } from '../simulated/roots';
-import { type Chunks, chunksOf, gather, joinedChunks, unzippedChunksOf } from './bytes';
-import { appendFile, mergedChunks, moveEntry, writeFile } from './copy';
+import { type Chunks, chunksOf, gather, joinedChunks, unzippedChunksOf, writeFile } from './bytes';
+import { appendFile, mergedChunks, moveEntry } from './copy';
 import type { Dfs, DfsEntry } from './dfs';
 import {
   contents,
@@ -72,7 +72,7 @@ async function onOne<Result>(
   return apply(hadoopFileSystemOf(path), path);
 }
 
-export function defaultSnapshotName(): string {
+function defaultSnapshotName(): string {
   return `s${localTime(Date.now()).replace(/[-:]/g, '').replace('T', '-')}`;
 }
 
@@ -105,9 +105,7 @@ export const operations: Dfs = {
   cat: async (path) => String(await load(path, unzippedChunksOf, constants.MAX_STRING_LENGTH)),
   async write(path, data, options = {}) {
     checkSwitches('write', options, LAYOUT);
-    const target = await resolveDestination(path);
-    hadoopFileSystemOf(target);
-    await writeFile(target, bytesOf(data), options);
+    await writeFile(inHdfs(await resolveDestination(path)), bytesOf(data), options);
   },
   append: async (path, data) => appendFile(await resolveDestination(path), bytesOf(data)),
   async truncate(path, size) {

@@ -1,13 +1,12 @@
 import { TsmrError } from '../../common/errors';
+import { DAY_MS, MINUTE_MS } from '../../common/units';
 import { notAFile } from '../errors';
 import type { DfsStatus, HadoopFileSystem } from '../hadoop-file-system';
-import { baseName, isWithin, joinPath, splitUri, type UriParts } from '../paths';
+import { baseName, isWithin, joinPath, partsOf } from '../paths';
 import { hadoopFileSystemOf } from '../registry';
 import { ROOT, TEMPORARY } from '../simulated/roots';
 import { orNothing } from './entries';
 
-const MINUTE = 60_000;
-const CLUSTER_RETENTION = 24 * 60 * MINUTE;
 const CHECKPOINT = /^(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(?:-\d+)?$/;
 
 export interface RemoveOptions {
@@ -23,7 +22,7 @@ async function trashOf(fileSystem: HadoopFileSystem): Promise<string> {
 
 /** The same place below the trash, with the time added to any name that is taken by something else. */
 async function freePlace(fileSystem: HadoopFileSystem, trash: string, path: string): Promise<string> {
-  const names = ['Current', ...(splitUri(path) as UriParts).path.split('/').filter(Boolean)];
+  const names = ['Current', ...partsOf(path).path.split('/').filter(Boolean)];
   let place = trash;
   for (const [index, name] of names.entries()) {
     const folder = place;
@@ -66,7 +65,7 @@ export async function removeEntry({ path, isFolder }: DfsStatus, options: Remove
 
 /** `yyyy-MM-ddTHH:mm:ss.SSS` on the local clock. */
 export function localTime(time: number): string {
-  return new Date(time - new Date(time).getTimezoneOffset() * MINUTE).toISOString().slice(0, -1);
+  return new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, -1);
 }
 
 function checkpointTime(name: string): number {
@@ -78,7 +77,7 @@ function checkpointTime(name: string): number {
  * everything in the simulation, and what is a day old on a real cluster.
  */
 export async function expunge(root: string, minutes?: number): Promise<void> {
-  const retention = minutes === undefined ? (root === ROOT ? 0 : CLUSTER_RETENTION) : minutes * MINUTE;
+  const retention = minutes === undefined ? (root === ROOT ? 0 : DAY_MS) : minutes * MINUTE_MS;
   const fileSystem = hadoopFileSystemOf(root);
   const trash = await trashOf(fileSystem);
   for (const { path } of await orNothing(fileSystem.list(trash))) {

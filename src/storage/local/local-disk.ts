@@ -125,8 +125,8 @@ function createFile(path: string, overwrite: boolean): FileWriter {
 }
 
 function openFile(path: string): FileReader {
-  if (statusOf(path)?.isFolder) throw notAFile(path);
-  let descriptor = fs.openSync(path, 'r');
+  // Asking what it is would cost a small file as much as reading it. A folder or a pipe fails at the first read.
+  let descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   const readNow = (into: Uint8Array, position: number): number =>
     onDisk('read', path, () => readFully(descriptor, into, position));
   return {

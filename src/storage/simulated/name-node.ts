@@ -2,6 +2,7 @@ import { alreadyExists, insideItself, notAFile, notAFolder, notEmpty } from '../
 import type { ContentSummary, DfsStatus } from '../hadoop-file-system';
 import { atExit, hasEnded, thisOwner, uniqueName } from '../owner';
 import { baseName, isWithin, joinPath, parentPath } from '../paths';
+import { userName } from '../user';
 import { BlockMap } from './block-map';
 import { DataNodes } from './data-nodes';
 import { GroupCommit } from './group-commit';
@@ -12,7 +13,6 @@ import { Resizer } from './resize';
 import { STAGING } from './roots';
 import { Snapshots } from './snapshots';
 import { Store } from './store';
-import { userName } from './user';
 
 export interface NewFile {
   readonly overwrite: boolean;

@@ -1,10 +1,10 @@
 import { TsmrError } from '../../common/errors';
 import { notAFile, notAFolder, notFound } from '../errors';
 import { parentPath } from '../paths';
+import { SUPERGROUP, userName } from '../user';
 import { type Entry, type FileEntry, type FolderEntry, isFolder } from './records';
 import { ROOT, STAGING } from './roots';
 import type { Store } from './store';
-import { SUPERGROUP, userName } from './user';
 
 export const SNAPSHOTS = '.snapshot';
 

@@ -12,11 +12,11 @@ import type {
 } from '../hadoop-file-system';
 import { localDisk } from '../local/local-disk';
 import { joinPath } from '../paths';
+import { userName } from '../user';
 import { type AskNameNode, connect } from './channel';
 import { checkLayout, DEFAULT_BLOCK_SIZE, DEFAULT_NODES, DEFAULT_REPLICATION, type Simulated } from './options';
 import { ROOT } from './roots';
 import { isTemporary, TemporaryArea } from './temporary-area';
-import { userName } from './user';
 
 /** For an operation that only the NameNode's own files have. */
 export function lasting(path: string): string {

@@ -2,9 +2,9 @@ import { join, relative, sep } from 'node:path';
 import type { FileReader, FileStatus, FileWriter } from '../file-system';
 import type { ContentSummary, DfsStatus } from '../hadoop-file-system';
 import { localDisk } from '../local/local-disk';
+import { SUPERGROUP, userName } from '../user';
 import { DEFAULT_BLOCK_SIZE } from './options';
 import { TEMPORARY } from './roots';
-import { SUPERGROUP, userName } from './user';
 
 export function isTemporary(path: string): boolean {
   return path === TEMPORARY || path.startsWith(`${TEMPORARY}/`);

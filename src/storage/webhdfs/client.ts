@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TsmrError } from '../../common/errors';
-import { splitUri, type UriParts } from '../paths';
+import { partsOf } from '../paths';
 import { credentialsOf } from './credentials';
 import { type Failure, refusal, unreachable } from './failures';
 import { type Exchange, finishExchange, type Reply, startExchange, watched } from './http';
@@ -23,8 +23,6 @@ export interface Upload {
   write(bytes: Uint8Array): Promise<void>;
   finish(): Promise<void>;
 }
-
-export const partsOf = (path: string): UriParts => splitUri(path) as UriParts;
 
 class Failed extends Error {
   constructor(readonly failure: Failure) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { userInfo } from 'node:os';
 import { onDisk } from '../errors';
 import { resolvePath } from '../paths';
+import { userName } from '../user';
 
 /** How to sign in to a real HDFS. A token is named by its file, so that it is never typed into a notebook. */
 export interface WebHdfsSettings {
@@ -34,7 +34,7 @@ export function credentialsOf(origin: string): Credentials {
   if (origin in adopted) return adopted[origin];
   const { user, tokenFile, caFile } = settingsByOrigin.get(origin) ?? {};
   return {
-    user: user ?? process.env.HADOOP_USER_NAME ?? userInfo().username,
+    user: user ?? userName(),
     token: textOf(tokenFile),
     ca: textOf(caFile),
   };

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TsmrError } from '../../common/errors';
-import { alreadyExists, notAFile, notAFolder, notFound } from '../errors';
+import { alreadyExists, insideItself, notAFile, notAFolder, notFound } from '../errors';
 import type { DfsStatus } from '../hadoop-file-system';
 import { thisOwner, uniqueName } from '../owner';
-import { isWithin, joinPath, parentPath } from '../paths';
-import { call, callFor, type Operation, partsOf } from './client';
+import { isWithin, joinPath, parentPath, partsOf } from '../paths';
+import { call, callFor, type Operation } from './client';
 
 export const HIDDEN_PREFIX = '.tsmr-';
 const RECOVERY_POLL_MS = 250;
@@ -122,9 +122,7 @@ export async function rename(from: string, to: string, overwrite: boolean): Prom
   const [source, target] = await Promise.all([existing(from), statusOf(to)]);
   if (target && !overwrite) throw alreadyExists(to);
   if (from === to) return;
-  if (isWithin(to, from) || isWithin(from, to)) {
-    throw new TsmrError('BAD_ARGUMENT', `Cannot rename ${from} to ${to}: one lies inside the other.`);
-  }
+  if (isWithin(to, from) || isWithin(from, to)) throw insideItself(from, to);
   if (!target) await makeFolder(parentPath(to));
   if (!target || !(source.isFolder || target.isFolder)) return move(from, to, overwrite);
 

@@ -74,14 +74,17 @@ export function refusal(reply: Reply, path: string, token: string | undefined): 
   return { error, retry: reply.status >= 500 ? 'if-repeatable' : 'never' };
 }
 
+function adviceOn(code: string, isDataNode: boolean): string {
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') return 'Use a host name that its certificate lists.';
+  if (/CERT|SIGNATURE/.test(code)) return 'Set `caFile` to the authority that signed its certificate.';
+  if (isDataNode) return 'WebHDFS needs a route to every DataNode, under the name that the NameNode gives it.';
+  return "The address must be the NameNode's web port: usually webhdfs://host:9870, or swebhdfs://host:9871 for HTTPS.";
+}
+
 /** The error has no `cause`, because what Node attaches to it can include the request's URL. */
 export function unreachable(cause: unknown, url: URL, path: string, isDataNode: boolean): Failure {
   const { code = '', message } = cause as NodeJS.ErrnoException;
-  const advice = /CERT|SIGNATURE/.test(code)
-    ? 'Set `caFile` to the authority that signed its certificate.'
-    : isDataNode
-      ? 'WebHDFS needs a route to every DataNode, under the name that the NameNode gives it.'
-      : "The address must be the NameNode's web port: usually webhdfs://host:9870, or swebhdfs://host:9871 for HTTPS.";
+  const advice = adviceOn(code, isDataNode);
   const reason = (message || code).split('\n')[0];
   const error = new TsmrError('STORAGE', `Cannot reach ${url.host} for ${path}: ${reason}. ${advice}`);
   if (code === 'ECONNREFUSED' || code === 'EAI_AGAIN') return { error, retry: 'always' };

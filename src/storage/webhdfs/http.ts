@@ -1,7 +1,8 @@
 import { type ClientRequest, request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+import { formatDuration, MINUTE_MS } from '../../common/units';
 
-const SILENCE_MS = 60_000;
+const SILENCE_MS = MINUTE_MS;
 
 export interface Reply {
   readonly status: number;
@@ -35,7 +36,7 @@ export function startExchange(method: string, url: URL, ca: string | undefined):
 /** Gives up if the server goes silent during `waiting`. Between such waits, the silence is the caller's own. */
 export async function watched<Result>({ request }: Exchange, waiting: Promise<Result>): Promise<Result> {
   const giveUp = (): void => {
-    request.destroy(Object.assign(new Error(`no answer in ${SILENCE_MS / 1000} s`), { code: 'ETIMEDOUT' }));
+    request.destroy(Object.assign(new Error(`no answer in ${formatDuration(SILENCE_MS)}`), { code: 'ETIMEDOUT' }));
   };
   // Not `request.setTimeout`, which waits for a connection that may never come.
   let moved = -1;
