@@ -1,34 +1,28 @@
 import { badOption } from '../common/options';
-import { instantiate, type KernelMemory, reserve } from '../simd/loader';
+import { type Exported, instantiate, type KernelMemory, reserve } from '../simd/loader';
 import { Column } from './column';
 import { concatColumns } from './concat';
 import { TextList, viewOf } from './text-list';
 
-interface WordKernels {
+/** Described in `simd/assembly/words`. */
+interface WordKernels extends Exported<'pendingCount' | 'generation' | 'UNKNOWN_CODE'> {
   readonly memory: KernelMemory;
-  readonly pendingCount: { readonly value: number };
   freeStart(): number;
-  unknownCode(): number;
-  forgetTexts(): void;
   readWords(text: number, length: number, codes: number, pending: number): number;
 }
 
 const PADDING = 32;
 const LINES_PER_PASS = 8192;
-const MOST_WORDS_KEPT = 2 ** 17;
 
-/** Its dictionary lasts from call to call, so that chunks join without recoding. */
+/** Its dictionary lasts as long as the kernels' cache of it, so that chunks join without recoding. */
 class WordCutter {
   private readonly kernels = instantiate<WordKernels>('words');
   private readonly start = this.kernels.freeStart();
   private known = new TextList();
+  private generation = 0;
 
   cut(text: string): Column {
     const { kernels, start } = this;
-    if (this.known.length > MOST_WORDS_KEPT) {
-      this.known = new TextList();
-      kernels.forgetTexts();
-    }
     const length = Buffer.byteLength(text);
     const mostWords = (length >>> 1) + 1;
     const codesAt = start + PADDING * (2 + Math.ceil(length / PADDING));
@@ -38,9 +32,12 @@ class WordCutter {
     bytes.write(text, start);
     bytes.fill(' ', start + length, codesAt);
     const count = kernels.readWords(start, length, codesAt, pendingAt);
+    if (kernels.generation.value !== this.generation) {
+      [this.known, this.generation] = [new TextList(), kernels.generation.value];
+    }
     const values = words.slice(codesAt / 4, codesAt / 4 + count);
     const view = viewOf(bytes);
-    const unknown = kernels.unknownCode();
+    const unknown = kernels.UNKNOWN_CODE.value;
     for (let at = pendingAt / 4, end = at + 4 * kernels.pendingCount.value; at < end; at += 4) {
       const cached = words[at + 3] / 4;
       const isNew = cached === 0 || words[cached] === unknown;

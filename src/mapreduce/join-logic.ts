@@ -1,10 +1,12 @@
 import { TsmrError } from '../common/errors';
+import { rowsFlagged } from '../frame/analysis/flags';
 import { Column } from '../frame/column';
 import { concatFrames } from '../frame/concat';
 import { Frame, indexOfName } from '../frame/frame';
 import { type Items, toContainer } from '../frame/items';
 import { keepsUnmatched, type Outer, pairGroups } from '../frame/join';
 import { KeyVal } from '../frame/keyval';
+import { lookUpInPlace } from '../frame/select-rows';
 import type { Groups, TaskContext, TaskLogic } from '../job/logic';
 import { groupIds } from '../job/shuffle/groups';
 import { Collector } from '../job/task/collector';
@@ -48,43 +50,36 @@ function suffixed(values: Items, side: Side): Frame {
   );
 }
 
-/** The rows of one side, and their groups. */
-function rowsOfSide(isRight: Int8Array, ids: Int32Array, side: Side): { rows: Int32Array; ids: Int32Array } {
-  const wanted = SIDES.indexOf(side);
-  const [rows, sideIds] = [new Int32Array(ids.length), new Int32Array(ids.length)];
-  let count = 0;
-  for (let row = 0; row < ids.length; row++) {
-    if (isRight[row] !== wanted) continue;
-    rows[count] = row;
-    sideIds[count++] = ids[row];
-  }
-  return { rows: rows.subarray(0, count), ids: sideIds.subarray(0, count) };
-}
-
 interface JoinGroups extends Groups {
   readonly isRight: Int8Array;
   readonly left: Items;
   readonly right: Items;
 }
 
+/** A side's rows in the result, as rows of the whole. */
+function composeRows(pairs: Int32Array, rows: Int32Array): Int32Array {
+  for (let at = 0; at < pairs.length; at++) if (pairs[at] >= 0) pairs[at] = rows[pairs[at]];
+  return pairs;
+}
+
+function groupsOfPairs(left: Int32Array, right: Int32Array, ids: Int32Array): Int32Array {
+  const groups = new Int32Array(left.length);
+  for (let at = 0; at < groups.length; at++) groups[at] = ids[Math.max(left[at], right[at])];
+  return groups;
+}
+
 function* everyCombination(groups: JoinGroups, outer: Outer | undefined): Generator<KeyVal> {
   const ids = groupIds(groups);
-  const [left, right] = SIDES.map((side) => rowsOfSide(groups.isRight, ids, side));
-  const pairs = pairGroups(left.ids, right.ids, groups.keys.length, outer);
-  const [leftValues, rightValues] = [
-    suffixed(groups.left.take(left.rows), 'l'),
-    suffixed(groups.right.take(right.rows), 'r'),
-  ];
+  const [leftRows, rightRows] = [rowsFlagged(groups.isRight, 0), rowsFlagged(groups.isRight, 1)];
+  const [leftIds, rightIds] = [leftRows, rightRows].map((rows) => lookUpInPlace(rows.slice(), ids));
+  const pairs = pairGroups(leftIds, rightIds, groups.keys.length, outer);
+  const [leftValues, rightValues] = [suffixed(groups.left, 'l'), suffixed(groups.right, 'r')];
   const names = [...leftValues.columns, ...rightValues.columns];
   for (let start = 0; start < pairs.left.length; start += ROWS_PER_BATCH) {
-    const leftRows = pairs.left.subarray(start, start + ROWS_PER_BATCH);
-    const rightRows = pairs.right.subarray(start, start + ROWS_PER_BATCH);
-    const keyRows = new Int32Array(leftRows.length);
-    for (let at = 0; at < keyRows.length; at++) {
-      keyRows[at] = leftRows[at] < 0 ? right.ids[rightRows[at]] : left.ids[leftRows[at]];
-    }
-    const vectors = [...leftValues.take(leftRows).vectors, ...rightValues.take(rightRows).vectors];
-    yield KeyVal.of(groups.keys.take(keyRows), new Frame(names, vectors, keyRows.length));
+    const left = composeRows(pairs.left.subarray(start, start + ROWS_PER_BATCH), leftRows);
+    const right = composeRows(pairs.right.subarray(start, start + ROWS_PER_BATCH), rightRows);
+    const vectors = [...leftValues.take(left).vectors, ...rightValues.take(right).vectors];
+    yield KeyVal.of(groups.keys.take(groupsOfPairs(left, right, ids)), new Frame(names, vectors, left.length));
   }
 }
 

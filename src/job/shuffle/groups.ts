@@ -26,27 +26,52 @@ export function toRuns(keys: Items, values: Items): Runs {
 }
 
 /** `ids` has the group of each run. */
-function offsetsOfGroups(parts: readonly Runs[], ids: Int32Array, groupCount: number): Int32Array {
-  const starts = new Int32Array(groupCount + 1);
+function sizesOfGroups(parts: readonly Runs[], ids: Int32Array, groupCount: number): Int32Array {
+  const sizes = new Int32Array(groupCount);
   let run = 0;
   for (const { keys, offsets } of parts) {
-    const end = run + keys.length;
-    if (offsets === null) while (run < end) starts[ids[run++] + 1]++;
-    else for (let local = 0; run < end; local++) starts[ids[run++] + 1] += offsets[local + 1] - offsets[local];
+    addSizes(offsets, ids.subarray(run, run + keys.length), sizes);
+    run += keys.length;
   }
-  for (let group = 0; group < groupCount; group++) starts[group + 1] += starts[group];
-  return starts;
+  return sizes;
 }
 
-function positionsOfRows(parts: readonly Runs[], ids: Int32Array, groupOffsets: Int32Array): Int32Array {
-  const next = groupOffsets.slice();
-  const positions = new Int32Array(next[next.length - 1]);
+function addSizes(offsets: Int32Array | null, ids: Int32Array, sizes: Int32Array): void {
+  if (offsets === null) for (let run = 0; run < ids.length; run++) sizes[ids[run]]++;
+  else for (let run = 0; run < ids.length; run++) sizes[ids[run]] += offsets[run + 1] - offsets[run];
+}
+
+/** Where the groups start when they stand in this order. Each group's size is replaced by its start. */
+function openGroups(sizes: Int32Array, order: Int32Array): Int32Array {
+  const offsets = new Int32Array(order.length + 1);
+  for (let at = 0; at < order.length; at++) {
+    offsets[at + 1] = offsets[at] + sizes[order[at]];
+    sizes[order[at]] = offsets[at];
+  }
+  return offsets;
+}
+
+function placeRuns(offsets: Int32Array | null, ids: Int32Array, next: Int32Array, positions: Int32Array): void {
+  if (offsets === null) {
+    for (let row = 0; row < ids.length; row++) positions[row] = next[ids[row]]++;
+    return;
+  }
+  for (let run = 0, row = 0; run < ids.length; run++) {
+    const group = ids[run];
+    let position = next[group];
+    for (const end = offsets[run + 1]; row < end; row++) positions[row] = position++;
+    next[group] = position;
+  }
+}
+
+/** Uses up `ids` and `next`, the start of each group. */
+function positionsOfRows(parts: readonly Runs[], ids: Int32Array, next: Int32Array, rows: number): Int32Array {
+  const positions = rows === ids.length ? ids : new Int32Array(rows);
   let [run, row] = [0, 0];
-  for (const { keys, offsets } of parts) {
-    for (let local = 0, runs = keys.length; local < runs; local++, run++) {
-      const end = row + (offsets === null ? 1 : offsets[local + 1] - offsets[local]);
-      while (row < end) positions[row++] = next[ids[run]]++;
-    }
+  for (const { keys, offsets, values } of parts) {
+    placeRuns(offsets, ids.subarray(run, run + keys.length), next, positions.subarray(row));
+    run += keys.length;
+    row += values.length;
   }
   return positions;
 }
@@ -70,12 +95,14 @@ function areOneNumber(parts: readonly Items[]): boolean {
   });
 }
 
-function arrangeValues(parts: readonly Runs[], ids: Int32Array, offsets: Int32Array): Items {
+function arrangeValues(parts: readonly Runs[], ids: Int32Array, order: Int32Array, starts: Int32Array): Items {
   const values = parts.map((part) => part.values);
-  if (totalLength(values) >= LONG_RUN * ids.length)
-    return gatherLongRuns(parts, arrangeByGroup(ids, offsets.length - 1).rows);
+  const rows = totalLength(values);
+  if (rows >= LONG_RUN * ids.length) {
+    return gatherLongRuns(parts, arrangeByGroup(lookUpInPlace(ids, positionsIn(order)), order.length).rows);
+  }
   // The ones of a counting job need not be moved.
-  return concatItems(values, areOneNumber(values) ? undefined : positionsOfRows(parts, ids, offsets));
+  return concatItems(values, areOneNumber(values) ? undefined : positionsOfRows(parts, ids, starts, rows));
 }
 
 /** Brings together the values of each key, in the order of `parts`. `arrange` puts the distinct keys in order. */
@@ -84,9 +111,9 @@ export function regroup(parts: readonly Runs[], arrange: (keys: Items) => Int32A
   const { ids, firstRows } = groupRows(runKeys);
   const distinct = runKeys.take(firstRows);
   const order = arrange(distinct);
-  lookUpInPlace(ids, positionsIn(order));
-  const offsets = offsetsOfGroups(parts, ids, order.length);
-  return { keys: distinct.take(order), offsets, values: arrangeValues(parts, ids, offsets) };
+  const sizes = sizesOfGroups(parts, ids, order.length);
+  const offsets = openGroups(sizes, order);
+  return { keys: distinct.take(order), offsets, values: arrangeValues(parts, ids, order, sizes) };
 }
 
 export function byFirstAppearance(keys: Items): Int32Array {

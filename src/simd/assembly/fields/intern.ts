@@ -1,5 +1,5 @@
-// A cache from the bytes of a field to a code that JavaScript chose, so that each distinct text is decoded once.
-// It may forget everything at any time: the dictionaries themselves live in JavaScript.
+// A cache from the bytes of a field to a code that JavaScript chose, so that each distinct text is looked at once.
+// It may forget everything at any time: the dictionaries themselves are held by JavaScript.
 
 import { FIRST_BYTES, hashOfLong, MIXER, mix, sameLong } from './text-hash';
 
@@ -17,7 +17,8 @@ export const UNKNOWN_CODE: i32 = i32.MIN_VALUE;
 const slots = (heap.alloc(SLOT_BYTES * (MOST_SLOTS + 1)) + SLOT_BYTES - 1) & ~(SLOT_BYTES - 1);
 const arena = heap.alloc(ARENA_BYTES);
 
-let generation: u32 = 1;
+/** Rises whenever the cache forgets. */
+export let generation: u32 = 1;
 let capacity = FIRST_SLOTS;
 let used: u32 = 0;
 let arenaUsed: u32 = 0;

@@ -60,7 +60,8 @@ export function unpackRuns(start: usize, size: u32, width: u32, out: usize, coun
 
 /** The double for each code. */
 export function lookUp(dictionary: usize, codes: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) store<u64>(out + 8 * row, load<u64>(dictionary + 8 * load<u32>(codes + 4 * row)));
+  for (let row: u32 = 0; row < count; row++)
+    store<u64>(out + 8 * row, load<u64>(dictionary + 8 * load<u32>(codes + 4 * row)));
 }
 
 /** Replaces levels with the numbers of the rows that are at the full level, and returns how many those are. */

@@ -1,14 +1,10 @@
 // Cuts UTF-8 text at white space, and looks each word up in the cache of texts.
 import { internText, makeRoomForTexts, UNKNOWN_CODE } from '../fields/intern';
 
-export { forgetTexts } from '../fields/intern';
+export { generation, UNKNOWN_CODE } from '../fields/intern';
 
 export function freeStart(): usize {
   return heap.alloc(0);
-}
-
-export function unknownCode(): i32 {
-  return UNKNOWN_CODE;
 }
 
 /** How many words the last `readWords` left for JavaScript. */
