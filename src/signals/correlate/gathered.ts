@@ -3,39 +3,33 @@ import { timeColumn } from '../../frame/time-scale';
 import type { PlannedInput } from '../../mapreduce/planned-input';
 import type { Evidence } from '../evidence';
 import { searchPairs } from '../search/search';
-import { SentinelWatch } from '../sentinels/watch';
-import { seriesOf } from '../series/device-series';
 import { seriesEvidence } from '../series/evidence';
-import { gatherAcross, gatherSeries, type SeriesRequest } from '../series/gather';
-import { readingsIn } from '../series/gather-task';
-import type { Series } from '../series/series';
+import { gatherAcross, gatherSeries, type OneSeries, type SeriesRequest } from '../series/gather';
+import { oneDevice } from '../series/one-device';
 import { correlateSeries, prepare, type SeriesArgs } from './gathered-task';
 import type { GroupOutcome, Outcome } from './outcome';
-import { oneWideDevice } from './wide';
 
 export interface GatheredRequest extends SeriesRequest {
   readonly input: PlannedInput;
   readonly across: string | undefined;
 }
 
-function isOneSeries({ across, roles }: GatheredRequest): boolean {
-  return across !== undefined || (roles.by.length === 0 && roles.files !== 'devices');
+/** One device that is this wide would have a reducer to itself, and leave the other cores idle. */
+const WIDE = { leastSignals: 256, mostBytes: 2 ** 28 };
+
+function mayBeOneDevice({ input, roles: { by, files, interleaved, signals } }: GatheredRequest): boolean {
+  if (by.length === 0) return files !== 'devices';
+  return files === 'pooled' && interleaved === 1 && signals.length >= WIDE.leastSignals && input.cost <= WIDE.mostBytes;
 }
 
-/** A frame's own arrays serve as the series, so that searching it does not double it. */
-async function oneSeries(request: GatheredRequest): Promise<Omit<Outcome, 'groups'> & { series: Series }> {
-  const { input, roles, align, codes, across } = request;
-  if (across !== undefined || input.files.length > 0) return gatherAcross(request);
-  const notes: string[] = [];
-  const watch = new SentinelWatch(codes);
-  const readings = readingsIn(await input.head(Infinity), roles, null);
-  const series = seriesOf(null, readings, { roles, align, watch }, (text) => notes.push(text));
-  return { series, extremes: [watch.extremes()], notes };
+async function oneSeries(request: GatheredRequest): Promise<OneSeries | null> {
+  if (request.across !== undefined) return gatherAcross(request);
+  return mayBeOneDevice(request) ? oneDevice(request) : null;
 }
 
 /** For what needs whole series. Several devices are shared out among reducers, and one series by its pairs. */
 export async function gathered(request: GatheredRequest, args: SeriesArgs): Promise<Outcome> {
-  const one = await (isOneSeries(request) ? oneSeries(request) : oneWideDevice(request));
+  const one = await oneSeries(request);
   if (!one) {
     const analysis = { module: require.resolve('./gathered-task'), name: correlateSeries.name, args };
     const { results, extremes, notes } = await gatherSeries<GroupOutcome>({ ...request, analysis });

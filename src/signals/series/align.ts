@@ -30,9 +30,13 @@ function checkSize(grid: Grid, tracks: readonly Track[], scale: TimeScale): void
   checkGridSize(grid, signals, readings, scale);
 }
 
+function areInPlace(slots: Int32Array, length: number): boolean {
+  for (let row = 0; row < slots.length; row++) if (slots[row] !== row) return false;
+  return slots.length === length;
+}
+
 function meansIn(track: Track, slots: Int32Array, length: number): readonly Float64Array[] {
-  const isInPlace = slots.length === length && slots.every((slot, row) => slot === row);
-  return isInPlace ? track.values : track.values.map((x) => slotMeans(x, slots, length));
+  return areInPlace(slots, length) ? track.values : track.values.map((x) => slotMeans(x, slots, length));
 }
 
 /** Slot 0 of each track takes the readings from its entry in `edges` on. */

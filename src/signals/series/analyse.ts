@@ -3,7 +3,7 @@ import { badOption, checkOptionNames } from '../../common/options';
 import { type Cell, Column } from '../../frame/column';
 import type { ColumnType } from '../../frame/column-data';
 import { Frame, type Row } from '../../frame/frame';
-import type { Duration } from '../../frame/time-scale';
+import { checkDuration, type Duration } from '../../frame/time-scale';
 import type { Program } from '../../job/logic';
 import type { Input } from '../../mapreduce/input';
 import { JOB_OPTION_NAMES, type JobOptions } from '../../mapreduce/job-options';
@@ -13,7 +13,7 @@ import { ROLE_OPTIONS, type RoleOptions, type Roles, withRoles } from '../roles/
 import { type SentinelOptions, withoutSentinels } from '../sentinels/sentinels';
 import { deviceName } from './device-series';
 import { seriesEvidence } from './evidence';
-import { checkAlignment, gatherSeries } from './gather';
+import { gatherSeries } from './gather';
 import type { Alignment } from './series';
 
 /** The options of every analysis of signals over time. */
@@ -68,8 +68,8 @@ export async function analyseSeries<Result>(
   checkOptionNames(name, options, [...analysis.optionNames, ...SERIES_OPTIONS, ...JOB_OPTION_NAMES]);
   const { devices, sentinels } = options;
   if (devices !== undefined && !Array.isArray(devices)) throw badOption('devices', devices, 'an array of devices');
+  checkDuration('every', options.every);
   const align = { ...analysis.align, every: options.every };
-  checkAlignment(align);
   return withRoles(input, options, options, async (roles, planned) => {
     checkSignalCount(name, analysis.fewestSignals, roles);
     const { result, notes } = await withoutSentinels(

@@ -1,11 +1,13 @@
 import { type Cell, Column } from '../../frame/column';
 import { isPlainObject } from '../../frame/column-data';
-import type { Frame } from '../../frame/frame';
+import { Frame } from '../../frame/frame';
 import { arrangeByGroup, groupRows } from '../../frame/group';
 import { compareKeys } from '../../frame/order';
 import { rowNumbers } from '../../frame/sort-numbers';
 import { countPresent } from '../gaps';
+import { fileLabel } from '../roles/file-labels';
 import type { Roles } from '../roles/roles';
+import { signalOf, timesOf } from '../roles/rows';
 import type { SentinelWatch } from '../sentinels/watch';
 import { align as alignTracks } from './align';
 import type { Alignment, Series, Track } from './series';
@@ -18,6 +20,22 @@ interface NamedTracks {
 /** A device as text. The parts of a compound one are joined by slashes. */
 export function deviceName(device: Cell): string {
   return isPlainObject(device) ? Object.values(device).join('/') : String(device);
+}
+
+/** The signals under their indexes, then `time` if there is one, then `file` if the files are signals. */
+export function readingsIn(frame: Frame, roles: Roles, file: string | null): Frame {
+  const names = Object.keys(roles.signals);
+  const vectors = roles.signals.map((name) => Column.ofNumbers(signalOf(frame, name)));
+  const time = timesOf(frame, roles);
+  if (time) {
+    names.push('time');
+    vectors.push(Column.ofNumbers(time));
+  }
+  if (roles.files === 'signals') {
+    names.push('file');
+    vectors.push(Column.from([fileLabel(file ?? '', roles.naming)]).repeat(frame.numRows));
+  }
+  return new Frame(names, vectors, frame.numRows);
 }
 
 /** A track for each file. A signal is named after its file unless its column's name tells it apart. */

@@ -1,16 +1,15 @@
 import { type Cell, Column } from '../../frame/column';
-import { Frame } from '../../frame/frame';
+import type { Frame } from '../../frame/frame';
 import { groupRows } from '../../frame/group';
 import { type Items, itemAt } from '../../frame/items';
 import { KeyVal } from '../../frame/keyval';
 import { rowNumbers } from '../../frame/sort-numbers';
 import { loadModule } from '../../job/closure/modules';
 import type { Program, TaskContext, TaskLogic } from '../../job/logic';
-import { fileLabel } from '../roles/file-labels';
 import type { Roles } from '../roles/roles';
-import { devicesOf, signalOf, timesOf } from '../roles/rows';
+import { devicesOf } from '../roles/rows';
 import { type Codes, type Extremes, SentinelWatch } from '../sentinels/watch';
-import { deviceName, seriesOf } from './device-series';
+import { deviceName, readingsIn, seriesOf } from './device-series';
 import type { Alignment, Series } from './series';
 
 /** What an analysis's `Program` names. Its results are plain data, and `null` is none. */
@@ -29,22 +28,8 @@ export interface GatherArgs {
 /** What the reducers emit. */
 export type Gathered<Result> = { readonly group: Cell; readonly result: Result } | { readonly extremes: Extremes };
 
-export const GATHER_MODULE: string = __filename;
-
-/** The signals under their indexes, then `time` if there is one, then `file` if the files are signals. */
-export function readingsIn(frame: Frame, roles: Roles, file: string | null): Frame {
-  const names = Object.keys(roles.signals);
-  const vectors = roles.signals.map((name) => Column.ofNumbers(signalOf(frame, name)));
-  const time = timesOf(frame, roles);
-  if (time) {
-    names.push('time');
-    vectors.push(Column.ofNumbers(time));
-  }
-  if (roles.files === 'signals') {
-    names.push('file');
-    vectors.push(Column.from([fileLabel(file ?? '', roles.naming)]).repeat(frame.numRows));
-  }
-  return new Frame(names, vectors, frame.numRows);
+export function gatherProgram(args: GatherArgs): Program<GatherArgs> {
+  return { module: __filename, name: gatherLogic.name, args, imports: args.analysis ? [args.analysis.module] : [] };
 }
 
 function rowsOfGroups(devices: Items, wanted: ReadonlySet<string>): Int32Array {
@@ -77,9 +62,4 @@ export function gatherLogic(args: GatherArgs, context: TaskContext): TaskLogic {
     },
     finishReduce: () => emitted({ extremes: watch.extremes() }),
   };
-}
-
-/** For one device's rows, which need no shuffle. */
-export function readingsLogic({ roles }: Pick<GatherArgs, 'roles'>, context: TaskContext): TaskLogic {
-  return { map: (chunk) => KeyVal.of(null, readingsIn(chunk.toFrame(), roles, context.file)) };
 }
