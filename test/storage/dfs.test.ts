@@ -1,8 +1,9 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { dfs, readFrame, toDfs } from 'tsmr';
+import { Frame, mapreduce, readFrame, toDfs } from 'tsmr';
 import { beforeEach, describe, expect, it } from 'vitest';
+import { dfs } from '#dist/src/mapreduce/dfs';
 import { expandInput } from '#dist/src/storage/expand';
 import { resolvePath } from '#dist/src/storage/paths';
 import { scratchFolder, writeFiles } from '../support/files';
@@ -32,6 +33,16 @@ describe('dfs', () => {
       undefined,
     ]);
     expect(await paths(dfs.ls('/'))).toEqual(['/a', '/c']);
+  });
+
+  it('tells whether there are any records', async () => {
+    await dfs.write('/header.csv', 'a,b\n');
+    await dfs.write('/row.csv', 'a,b\n1,2\n');
+    await dfs.mkdir('/folder');
+    const filtered = (limit) => mapreduce(Frame.from({ a: [1] }), (_, rows) => rows.filter(({ a }) => a > limit));
+    const inputs = ['/header.csv', '/folder', await filtered(1), '/row.csv', await filtered(0), await toDfs([null])];
+    expect(await Promise.all(inputs.map((path) => dfs.empty(path)))).toEqual([true, true, true, false, false, false]);
+    await expect(dfs.empty('/absent')).rejects.toMatchObject({ code: 'NOT_FOUND' });
   });
 
   it('makes a folder of the destination of a glob, and refuses two sources of one name', async () => {

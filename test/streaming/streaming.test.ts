@@ -8,6 +8,7 @@ import { expect, it } from 'vitest';
 import { hashBytes } from '#dist/src/mapreduce/streaming/key-fields';
 import { commandPath, runCommand } from '../support/command';
 import { projectRoot, writeFiles } from '../support/files';
+import { WORD_COUNT } from '../support/word-count';
 
 const fixture = (name) => readFileSync(join(projectRoot, 'test/fixtures/streaming', name), 'utf8');
 const { cases } = JSON.parse(fixture('hadoop-runs.json'));
@@ -39,12 +40,12 @@ it('gives the counters of the published WordCount run, on hdfs:///', async () =>
     ['streaming', ...cases[0].args, '-input', 'hdfs:///words', '-output', 'hdfs:///counts'],
     { cwd: writeFiles(scripts) },
   );
-  const published =
-    'Launched map tasks=1;Launched reduce tasks=1;Map input records=56;Map output records=112;Combine input records=112;' +
-    'Combine output records=4;Reduce input groups=4;Reduce input records=4;Reduce output records=4;Shuffled Maps =1;' +
-    'Merged Map outputs=1;Failed Shuffles=0;Bytes Read=758;Bytes Written=39';
-  expect(stderr.split('\n')).toEqual(expect.arrayContaining(published.split(';').map((line) => `\t\t${line}`)));
-  expect(await dfs.cat('/counts/part-00000')).toBe('Goodbye\t30\nLife?\t30\nWorld!\t26\nhello\t26\n');
+  // Hadoop's own name for this counter ends in a space.
+  const lines = Object.values(WORD_COUNT.counters)
+    .flatMap(Object.entries)
+    .map(([name, value]) => `\t\t${name.replace('Maps', 'Maps ')}=${value}`);
+  expect(stderr.split('\n')).toEqual(expect.arrayContaining(lines));
+  expect(await dfs.cat('/counts/part-00000')).toBe(WORD_COUNT.output);
 });
 
 it('gives one result however the input is split and spilled', () => {
