@@ -1,6 +1,6 @@
 import polars as pl
 
-temp, volts = pl.col("temp"), pl.col("volts")
+temp, volts, signals = pl.col("temp"), pl.col("volts"), pl.col("temp", "volts")
 
 OPERATIONS = {
     "groupby and agg": lambda log, _: log.group_by("device").agg(a=temp.mean(), b=temp.max(), c=volts.std()).sort("device"),
@@ -13,6 +13,18 @@ OPERATIONS = {
     "addColumn": lambda log, _: log.with_columns(power=temp * volts),
     "dropNa": lambda log, _: log.drop_nulls(),
     "fillNa": lambda log, _: log.with_columns(volts.fill_null(0)),
+    "ffill": lambda log, _: log.with_columns(volts.forward_fill().over("device")),
+    "replace": lambda log, _: log.with_columns(signals.replace(20, None)),
+    "isIn": lambda log, _: log.filter(pl.col("device").is_in(["dev-1", "dev-20", "dev-300"])),
+    "dropDuplicates": lambda log, _: log.unique(["device", "temp"], keep="first", maintain_order=True),
+    "groupby and median": lambda log, _: log.group_by("device").agg(temp.median()).sort("device"),
+    "groupby and nunique": lambda log, _: log.group_by("device").agg(temp.n_unique()).sort("device"),
+    "resample": lambda log, _: log.group_by_dynamic("time", every="10m").agg(signals.mean()),
+    "resample by device": lambda log, _: (
+        log.group_by("device", pl.col("time").dt.truncate("1d")).agg(signals.mean()).sort("device", "time")
+    ),
+    "rolling": lambda log, _: log.with_columns(signals.rolling_mean_by("time", "1m")),
+    "rolling by device": lambda log, _: log.with_columns(signals.rolling_max_by("time", "6h").over("device")),
     "toCSV": lambda log, _: log.write_csv(),
 }
 
@@ -20,6 +32,7 @@ OPERATIONS = {
 def answer(result):
     if isinstance(result, str):
         return len(result.split("\n"))
+    result = result.with_columns(pl.col(pl.Datetime).dt.epoch("ms"))
     return [result.height, *result.head(9).rows(), *result.tail(9).rows()]
 
 

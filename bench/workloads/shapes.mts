@@ -82,7 +82,7 @@ export const workload: Workload = {
   about:
     'Shapes that nothing was tuned to. Correlations are over all pairs of 6 signals in 1 million rows, but for what a ' +
     'case names; sums are over 4 million rows. A whole process includes starting Node or Python.',
-  cases: (): Case[] => [
+  cases: (full): Case[] => [
     { name: 'The demonstrator, 6 MB', runs: 15, prepare: demonstrator, tsmr: { tsmr: oneCall }, peers: SQL_PEERS },
     {
       name: 'The demonstrator, as a whole process',
@@ -98,6 +98,7 @@ export const workload: Workload = {
       { Polars: { python: 'polars_numpy' } },
     ),
     correlations('half the values missing', { missing: 0.5 }, SQL_PEERS),
+    ...(full ? [correlations('one file of 5 GB', { rows: 35e6, devices: 100, signals: 16 }, SQL_PEERS)] : []),
     sums('a million numbers', (draw) => String(Math.floor(draw * 1e6))),
     sums('a million names', (draw) => `dev-${Math.floor(draw * 1e6)}`),
     sums('one key has 90% of the rows', (draw) => `dev-${Math.max(0, Math.floor(draw * 1e4) - 9000)}`),
