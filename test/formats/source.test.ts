@@ -49,6 +49,14 @@ test('bytes that are not UTF-8 are Windows-1252', async () => {
   expect(await read(Buffer.from([0x32, 0xb0, 0x80]))).toEqual([{ text: '2°€', line: 1 }]);
 });
 
+test('gzip files joined end to end are one, and a wrong checksum is refused', async () => {
+  const texts = [0, 1, 2].map((part) => Array.from({ length: 20_000 }, (_, at) => `${part}.${at * at}\n`).join(''));
+  const joined = Buffer.concat([...texts.map((text) => gzipSync(text)), Buffer.alloc(100_000)]);
+  expect((await read(joined, 1e9, 1e6)).map(({ text }) => text).join('')).toBe(texts.join(''));
+  joined[joined.length - 100_006] ^= 1;
+  await expect(read(joined, 1e9, 1e6)).rejects.toThrow(/damaged or cut-off gzip file .*incorrect data check/);
+});
+
 test('a cut-off gzip file, a zip file and an endless line are refused by name', async () => {
   await expect(read(gzipSync('a\n'.repeat(1e5)).subarray(0, 100))).rejects.toThrow(/log is a damaged or cut-off gzip/);
   await expect(read('PK\x03\x04...')).rejects.toThrow(/zip archive/);

@@ -1,11 +1,12 @@
+import type { ZlibOptions } from 'node:zlib';
 import { TsmrError } from '../../common/errors';
 import type { FileReader, FileStatus, ReadOptions } from '../../storage/file-system';
 import { fileSystemOf } from '../../storage/registry';
 import { iconv } from './encoding';
 import { isSeekable, type Source } from './source';
 
-const STORED_BLOCK_BYTES = 128 * 1024;
-const UNPACKED_BLOCK_BYTES = 512 * 1024;
+/** A block is unpacked in one go, to at most a thousand times its size. */
+const BLOCK_BYTES = 64 * 1024;
 
 /** A file's bytes in order, unpacked and recoded. */
 export interface ByteStream {
@@ -35,7 +36,7 @@ class StoredBytes implements ByteStream {
 
 async function* blocksOf(stored: StoredBytes): AsyncGenerator<Buffer> {
   // Starts small, since planning wants only the first lines of each file.
-  for (let size = STORED_BLOCK_BYTES / 16; ; size = Math.min(2 * size, STORED_BLOCK_BYTES)) {
+  for (let size = BLOCK_BYTES / 16; ; size = Math.min(2 * size, BLOCK_BYTES)) {
     const block = Buffer.allocUnsafe(size);
     const count = await stored.read(block);
     if (count > 0) yield block.subarray(0, count);
@@ -43,22 +44,30 @@ async function* blocksOf(stored: StoredBytes): AsyncGenerator<Buffer> {
   }
 }
 
+/** On this thread: with Node's own streams, handing blocks to another costs a small file more than unpacking it. */
 async function* gunzip(blocks: AsyncIterable<Buffer>, path: string): AsyncGenerator<Buffer> {
-  const { createGunzip } = require('node:zlib') as typeof import('node:zlib');
-  const { pipeline } = require('node:stream') as typeof import('node:stream');
-  const unpacked = createGunzip({ chunkSize: UNPACKED_BLOCK_BYTES });
-  // A failure destroys `unpacked`, and so surfaces where it is read.
-  const piped = new Promise((resolve) => pipeline(blocks, unpacked, resolve));
+  const { Gunzip } = require('minizlib') as typeof import('minizlib');
+  const options: ZlibOptions = { chunkSize: BLOCK_BYTES };
+  const unpacker = new Gunzip(options);
+  const unpacked: Buffer[] = [];
+  let cause: Error | undefined;
+  unpacker.on('data', (block) => unpacked.push(block));
+  unpacker.on('error', (error) => {
+    cause = error as Error;
+  });
   try {
-    yield* unpacked;
-  } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
-    if (!code?.startsWith('Z_')) throw cause;
-    const advice = 'Copy it again, or unpack what is left of it with `gzip -dc`.';
-    throw new TsmrError('BAD_DATA', `${path} is a damaged or cut-off gzip file (${message}). ${advice}`, { cause });
+    for await (const block of blocks) {
+      unpacker.write(block);
+      if (cause) break;
+      yield* unpacked.splice(0);
+    }
+    unpacker.end();
   } finally {
-    await piped;
+    unpacker.close();
   }
+  if (!cause) return yield* unpacked;
+  const advice = 'Copy it again, or unpack what is left of it with `gzip -dc`.';
+  throw new TsmrError('BAD_DATA', `${path} is a damaged or cut-off gzip file (${cause.message}). ${advice}`, { cause });
 }
 
 async function* recode(blocks: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<Buffer> {
