@@ -7,14 +7,17 @@ import type { Scanner } from './scanner';
 import { TextEntries } from './text-entries';
 import { type FieldRules, readValue } from './values';
 
+/** Hears of a value that is bad, or with a `doubt` of one that needs another plan or an option. */
+type OnUnread = (row: number, doubt: Error | undefined) => void;
+
 /** Parses one field of the rows that are in the scanner. It lasts for a piece, and so does its dictionary. */
-export type FieldReader = (rowCount: number, onBad: (row: number) => void) => ColumnData;
+export type FieldReader = (rowCount: number, onUnread: OnUnread) => ColumnData;
 
 function textReader(scanner: Scanner, field: number, detail: CsvDetail, rules: FieldRules): FieldReader {
   const codes = new FieldCodes(scanner, field, () => new TextEntries(detail, rules));
   return (rowCount) => {
     codes.read(rowCount, false);
-    return { type: 'text', values: scanner.codes.slice(0, rowCount), dictionary: codes.entries.dictionary };
+    return { type: 'text', values: scanner.copyOf(scanner.codes, rowCount), dictionary: codes.entries.dictionary };
   };
 }
 
@@ -60,7 +63,7 @@ function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDet
       try {
         values.push(readValue(fieldText(spelling(input, start, end, source.encoding), layout.quote).trim(), rules));
       } catch (error) {
-        // Thrown when its row is reached, so that the earliest surprise decides wherever the chunks end.
+        // Reported when its row is reached, so that the earliest surprise decides wherever the chunks end.
         values.push(error as Error);
       }
       return values.length - 1;
@@ -68,7 +71,7 @@ function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDet
     return { codeOf, values };
   });
   const kernel = kernelOf(scanner, field, rules);
-  const readRest = (values: Float64Array, left: number, onBad: (row: number) => void): void => {
+  const readRest = (values: Float64Array, left: number, onUnread: OnUnread): void => {
     // Looking up the codes overwrites the list of pending rows.
     const pending = kernel && scanner.pending.slice(0, 2 * left);
     codes.read(left, pending !== undefined);
@@ -76,14 +79,13 @@ function valueReader(scanner: Scanner, field: number, { layout, source }: CsvDet
       const row = pending ? pending[2 * index] : index;
       const value = codes.entries.values[scanner.codes[row]];
       if (typeof value === 'number') values[row] = value;
-      else if (value === undefined) onBad(row);
-      else throw value;
+      else onUnread(row, value);
     }
   };
-  return (rowCount, onBad) => {
+  return (rowCount, onUnread) => {
     const left = kernel ? kernel(rowCount) : rowCount;
-    const values = scanner.values.slice(0, rowCount);
-    if (left > 0) readRest(values, left, onBad);
+    const values = scanner.copyOf(scanner.values, rowCount);
+    if (left > 0) readRest(values, left, onUnread);
     if (type === 'number') blankOut(values, rules.markers.numbers);
     if (type !== 'boolean') return inZone({ type, values }, rules.times.zoneName);
     const flags = new Int8Array(rowCount);

@@ -60,6 +60,7 @@ async function explain(failure: unknown, piece: Piece<CsvDetail>): Promise<unkno
 
 async function* read(piece: Piece<CsvDetail>, shared: CsvShared, context: ReadContext): AsyncGenerator<KeyVal> {
   const scanner = Scanner.take();
+  scanner.reusesCopies = context.keepsNoChunk ?? false;
   const report = new DropReport(piece, shared.options, context);
   const chunks = new ChunkMaker(scanner, piece, shared, report);
   let failure: unknown;

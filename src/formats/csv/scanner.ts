@@ -1,8 +1,6 @@
-import { instantiate, type KernelMemory, reserve } from '../../simd/loader';
+import { type Exported, instantiate, type KernelMemory, reserve } from '../../simd/loader';
 import { afterLineEnd } from '../source/piece-window';
 import type { Dialect } from './plan-types';
-
-type Exported<Name extends string> = Readonly<Record<Name, { readonly value: number }>>;
 
 /** The functions are described in `simd/assembly/csv`. */
 interface CsvKernels
@@ -39,6 +37,10 @@ export class Scanner {
   pending!: Int32Array;
   values!: Float64Array;
   codes!: Int32Array;
+  /** Whether the copies of one block's columns may be overwritten by those of the next. */
+  reusesCopies = false;
+  private copies = new ArrayBuffer(0);
+  private copiedBytes = 0;
   private lines!: Int32Array;
   private rows!: Int32Array;
   private readonly base = this.kernels.INPUT.value;
@@ -56,6 +58,7 @@ export class Scanner {
   }
 
   release(): void {
+    this.reusesCopies = false;
     if (idle.length < MOST_IDLE && this.words.byteLength < MOST_IDLE_BYTES) idle.push(this);
   }
 
@@ -73,11 +76,25 @@ export class Scanner {
 
   /** Indexes the input, and returns the number of whole lines, no more than fit if each is filled up to `width`. */
   scan(length: number, width: number): number {
+    this.copiedBytes = 0;
     return this.kernels.scan(length, Math.min(this.mostLines, Math.floor(this.mostFields / (width + 1))));
   }
 
   get rowCount(): number {
     return this.kernels.rowCount.value;
+  }
+
+  /** The first `count` of `values` or `codes`, out of the way of the next column's. */
+  copyOf<Values extends Float64Array | Int32Array>(from: Values, count: number): Values {
+    const Kind = from.constructor as new (source: unknown, offset?: number, length?: number) => Values;
+    if (!this.reusesCopies) return new Kind(from.subarray(0, count));
+    const bytes = 8 * count;
+    if (this.copiedBytes + bytes > this.copies.byteLength)
+      this.copies = new ArrayBuffer(2 * (this.copiedBytes + bytes));
+    const copy = new Kind(this.copies, this.copiedBytes, count);
+    copy.set(from.subarray(0, count));
+    this.copiedBytes += bytes;
+    return copy;
   }
 
   lineStart(line: number): number {

@@ -58,6 +58,7 @@ export function momentsLogic({ roles, shape, codes, positions }: MomentsArgs, co
       const packed = fits ? pack(accumulator, index.groups, trailer) : pack(accumulator, [], null);
       return KeyVal.of(null, Column.ofNumbers(packed));
     },
+    keepsNoChunk: true,
     dispose: () => accumulator.release(),
   };
 }
