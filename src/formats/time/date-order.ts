@@ -1,10 +1,10 @@
 import { TsmrError } from '../../common/errors';
+import { DAY_MS } from '../../common/units';
 import { type DateOrder, parseWallTime } from './parse';
 
 /** Version numbers, clocks and part numbers look like this more often than dates do. */
 const THREE_SHORT_NUMBERS = /^\d\d?[-.]\d\d?[-.]\d\d?$/;
 const DOTTED = /^\d+\./;
-const DAY = 86_400_000;
 const READINGS = ['dayFirst', 'monthFirst', 'yearFirst'] as const;
 
 /** Whether the text is a time in some order of day, month and year. */
@@ -44,7 +44,7 @@ export class DateOrderEvidence {
     const best = day.fits >= month.fits ? day : month;
     // 24/01/15, 24/01/16 fit day-first too, but as a log with a row a year.
     const yearSpan = year.greatest - year.least;
-    if (year.fits === best.fits && best.greatest - best.least > 100 * (yearSpan + DAY)) return undefined;
+    if (year.fits === best.fits && best.greatest - best.least > 100 * (yearSpan + DAY_MS)) return undefined;
     // Nobody writes the month first with dots.
     if (day.fits === month.fits && !this.isDotted) return undefined;
     return best === day ? 'dayFirst' : 'monthFirst';

@@ -1,4 +1,5 @@
 import { badOption } from '../../common/options';
+import { SECOND_MS } from '../../common/units';
 import { lastHadOffset } from '../../frame/time-text';
 import { type Zone, zoneOf } from '../../frame/zone';
 import { wordsOf } from '../name-words';
@@ -21,7 +22,7 @@ const NAMED_ORDERS = new Map<unknown, DateOrder>([
   ['year-first', 'yearFirst'],
 ]);
 const EPOCH_UNITS = new Map<unknown, number>([
-  ['epoch-seconds', 1000],
+  ['epoch-seconds', SECOND_MS],
   ['epoch-milliseconds', 1],
 ]);
 const LATEST_TIME = 8.64e15;
@@ -37,12 +38,12 @@ export function isTimeName(name: string): boolean {
 /** In milliseconds, by the size of the number: seconds up to the year 5138, then ms, µs and ns. */
 function unitOfEpoch(value: number): number {
   const size = Math.abs(value);
-  return size < 1e11 ? 1000 : size < 1e14 ? 1 : size < 1e17 ? 1e-3 : 1e-6;
+  return size < 1e11 ? SECOND_MS : size < 1e14 ? 1 : size < 1e17 ? 1e-3 : 1e-6;
 }
 
 /** Whether a number is a time from 2000 to 2099, in seconds, ms, µs or ns. */
 export function isPlausibleEpoch(value: number): boolean {
-  const seconds = (value * unitOfEpoch(value)) / 1000;
+  const seconds = (value * unitOfEpoch(value)) / SECOND_MS;
   return seconds >= YEAR_2000 && seconds < YEAR_2100;
 }
 
