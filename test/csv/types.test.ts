@@ -54,6 +54,14 @@ describe.each([1e9, 50_000])('a type holds for the whole input, at a split size 
     ]);
     expect(out.notes.join()).toMatch(new RegExp(`4 bad rows.\\s+\\S+ line ${LATE + 2}, column 'v': 'ERR'`));
   });
+
+  test('an ambiguous date is refused only in a row that is not skipped, and a bad time is skipped beside it', async () => {
+    const log = (...last) => late('a,b', '2024-01-05,1', ...last);
+    const read = (text) => readColumns(text, { onBadRow: 'skip' }, { splitSize });
+    const { a } = await read(log('01/02/2024,ERR', 'ERR,1', '2024-01-06,1'));
+    expect(a.slice(LATE)).toEqual(['2024-01-06T00:00:00.000Z']);
+    await expect(read(log('01/02/2024,1'))).rejects.toThrow(/'01\/02\/2024'.*`timeFormat`/);
+  });
 });
 
 test('a quote that is never closed is reported where it opens', async () => {

@@ -2,7 +2,7 @@ import { TsmrError } from '../../common/errors';
 import { Column } from '../../frame/column';
 import type { ColumnData } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
-import { type Piece, Replan } from '../format';
+import { type Piece, Replan, usedTooLate } from '../format';
 import { TimeReader } from '../time/time-reader';
 import type { Block } from './blocks';
 import { BadRow, type Fault } from './faults';
@@ -68,16 +68,10 @@ export class ChunkMaker {
   }
 
   private touch(block: Block, index: number, rowCount: number): ColumnData {
-    if (block !== this.current) {
-      throw new TsmrError(
-        'BAD_ARGUMENT',
-        `Column '${this.shared.columns[index].name}' was first used after the map call that received it had ended. ` +
-          'Emit it, or read its values inside that call.',
-      );
-    }
+    if (block !== this.current) throw usedTooLate(this.shared.columns[index].name);
     try {
-      return this.readerOf(index)(rowCount, (row) => {
-        throw new BadRow(this.piece, this.faultAt(block, index, row));
+      return this.readerOf(index)(rowCount, (row, doubt) => {
+        throw doubt ?? new BadRow(this.piece, this.faultAt(block, index, row));
       });
     } catch (error) {
       this.failure ??= error;
@@ -136,11 +130,15 @@ export class ChunkMaker {
     const { scanner, shared } = this;
     const faults = new Map<number, Fault>();
     const parsed = shared.columns.map(({ type }, index) => {
-      const isAmbiguous = type === 'time' && shared.ambiguousDate !== undefined;
-      if (type === 'text' || isAmbiguous || this.fields[index] === undefined) return undefined;
-      return this.readerOf(index)(scanner.rowCount, (row) => {
-        if (!faults.has(row)) faults.set(row, this.faultAt(block, index, row));
+      if (type === 'text' || this.fields[index] === undefined) return undefined;
+      let isWhole = true;
+      const data = this.readerOf(index)(scanner.rowCount, (row, doubt) => {
+        if (doubt instanceof Replan) throw doubt;
+        // An ambiguous date is refused only if its row stays and its column is used.
+        if (doubt) isWhole = false;
+        else if (!faults.has(row)) faults.set(row, this.faultAt(block, index, row));
       });
+      return isWhole ? data : undefined;
     });
     if (faults.size === 0) return parsed;
     for (const [row, fault] of faults) {

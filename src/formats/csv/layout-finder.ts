@@ -15,6 +15,7 @@ const LEAST_ROWS = 4;
 /** This many files that start like an earlier one still add rows to the sample. */
 const SAMPLED_REPEATS = 16;
 const MOST_REMEMBERED = 8;
+const HEADS_AT_ONCE = 16;
 
 export interface FileStart {
   readonly detail: CsvDetail;
@@ -46,10 +47,19 @@ export class LayoutFinder {
     private readonly keepsUnnamed: boolean,
   ) {}
 
-  /** `undefined` for a file with nothing in it. */
-  async find(file: FileStatus): Promise<FileStart | undefined> {
-    let size = this.known.length === 0 ? HEAD_BYTES : LATER_HEAD_BYTES + this.known[0].preamble.length;
-    let head = await readHead(file, size, this.options.encoding);
+  /** In order, with `undefined` for a file with nothing in it. Several heads are asked for at once, for networks. */
+  async *findAll(files: readonly FileStatus[]): AsyncGenerator<[FileStatus, FileStart | undefined]> {
+    for (let at = 0; at < files.length; ) {
+      const [latest] = this.known;
+      const size = latest ? LATER_HEAD_BYTES + latest.preamble.length : HEAD_BYTES;
+      const batch = files.slice(at, at + (latest ? HEADS_AT_ONCE : 1));
+      const heads = await Promise.all(batch.map((file) => readHead(file, size, this.options.encoding)));
+      for (const head of heads) yield [files[at], await this.find(files[at++], head, size)];
+    }
+  }
+
+  private async find(file: FileStatus, firstHead: Head, firstSize: number): Promise<FileStart | undefined> {
+    let [head, size] = [firstHead, firstSize];
     const { bytes } = head;
     const repeated = this.known.find(
       ({ found, preamble, rowShape }) =>

@@ -93,8 +93,7 @@ export async function planCsv(request: PlanRequest<CsvOptions>): Promise<ReadPla
   const files: Piece<CsvDetail>[] = [];
   const fileNotes: (readonly string[])[] = [];
   let needsAligning = isRevised('cuts');
-  for (const file of request.files) {
-    const start = await finder.find(file);
+  for await (const [file, start] of finder.findAll(request.files)) {
     const notes = start?.notes ?? [`${file.path} is empty.`];
     if (notes.length > 0) fileNotes.push(notes);
     if (!start) continue;
@@ -112,7 +111,8 @@ export async function planCsv(request: PlanRequest<CsvOptions>): Promise<ReadPla
     const times = options.timeFormat === undefined ? evidence.filter((column) => column.holdsTimes) : [];
     await survey(files, open, times, dates);
   }
-  for (const revision of revisions) {
+  // A survey may retype a column, and whether it came before that column's surprise depends on where chunks end.
+  for (const revision of revisions.slice(revisions.findIndex(({ kind }) => kind === 'survey') + 1)) {
     if (revision.kind === 'text') input.byName.get(revision.column)?.keepAsText(revision.example);
   }
   const decisions = evidence.map((column) => column.decide(isSurveyed));

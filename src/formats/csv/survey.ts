@@ -12,6 +12,7 @@ import { Scanner } from './scanner';
 const ENOUGH_VALUES = 200;
 /** Enough to hold a date's day and month. */
 const COMPARED_BYTES = 10;
+const SPACE = 32;
 const SILENT = { onFiller(): void {}, onFault(): void {}, onCutOff(): void {}, onUnnamed(): void {} };
 
 /** Hands over the field of each row, except where it starts like the one before, until `take` has had enough. */
@@ -19,8 +20,9 @@ function visitChanges(scanner: Scanner, field: number, detail: CsvDetail, take: 
   const { input, rowCount } = scanner;
   let [lastStart, lastLength] = [0, -1];
   for (let row = 0; row < rowCount; row++) {
-    const start = scanner.fieldStart(row, field);
+    let start = scanner.fieldStart(row, field);
     const end = scanner.fieldStart(row, field + 1) - 1;
+    while (start < end && input[start] <= SPACE) start++;
     const length = Math.min(end - start, COMPARED_BYTES);
     let same = 0;
     while (same < length && input[start + same] === input[lastStart + same]) same++;
