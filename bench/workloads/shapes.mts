@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { Frame, fromDfs, generateLogs, type KeyVal, keyval, mapreduce, readFrame } from 'tsmr';
+import { join } from 'node:path';
+import { fromDfs, type KeyVal, keyval, mapreduce, readFrame } from 'tsmr';
 import { randomStream } from '#dist/data-gen/random';
-import { type CorrelationInput, findingsAnswer, oneCall } from '../harness/correlation-case.mts';
+import { type CorrelationInput, oneCall } from '../harness/correlation-case.mts';
 import { cachedInput } from '../harness/inputs.mts';
 import { type TableShape, tableInput } from '../harness/table-input.mts';
 import type { Case, Run, Workload } from '../harness/workload.mts';
@@ -11,21 +10,6 @@ import type { Case, Run, Workload } from '../harness/workload.mts';
 const SQL_PEERS = { Polars: { python: 'polars_streaming' }, DuckDB: { python: 'duckdb_sql' } };
 const KEYED_ROWS = 4e6;
 const ROWS_PER_WRITE = 1e5;
-
-async function demonstrator(): Promise<CorrelationInput> {
-  const generate = (output: string): Promise<unknown> =>
-    generateLogs({ output, overwrite: true, scenario: 'eedigi', devices: 10, rows: 4000 });
-  const folder = await cachedInput('eedigi-10x4000', generate);
-  return { folder, separator: ';', by: 'id', columns: ['y', 'v'], threshold: 0.5, missing: false };
-}
-
-function wholeCommand({ folder, by, columns, threshold, command }: CorrelationInput & { command: string }): Run {
-  const flags = ['--by', by, '--columns', columns.join(), '--threshold', String(threshold), '--json'];
-  return () => {
-    const printed = execFileSync(process.execPath, [command, 'correlate', folder, ...flags], { stdio: 'pipe' });
-    return () => findingsAnswer(Frame.from(JSON.parse(String(printed))));
-  };
-}
 
 function correlations(name: string, changes: Partial<TableShape>, peers: Case['peers']): Case<CorrelationInput> {
   const shape = { files: 1, devices: 10, rows: 1e6, signals: 6, decimals: 3, missing: 0, plantedIn: 10, ...changes };
@@ -81,16 +65,8 @@ const sums = (name: string, keyOf: (draw: number) => string): Case => ({
 export const workload: Workload = {
   about:
     'Shapes that nothing was tuned to. Correlations are over all pairs of 6 signals in 1 million rows, but for what a ' +
-    'case names; sums are over 4 million rows. A whole process includes starting Node or Python.',
+    'case names; sums are over 4 million rows.',
   cases: (full): Case[] => [
-    { name: 'The demonstrator, 6 MB', runs: 15, prepare: demonstrator, tsmr: { tsmr: oneCall }, peers: SQL_PEERS },
-    {
-      name: 'The demonstrator, as a whole process',
-      runs: 9,
-      prepare: async () => ({ ...(await demonstrator()), command: resolve('dist/src/cli/main.js') }),
-      tsmr: { '`tsmr correlate`': wholeCommand },
-      peers: { Polars: { python: 'polars_script' } },
-    },
     correlations('10,000 small files', { files: 1e4, devices: 1e4 }, SQL_PEERS),
     correlations(
       '2,000 columns, 5,000 rows',

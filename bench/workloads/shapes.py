@@ -1,20 +1,4 @@
-import json
-import subprocess
-import sys
-from os.path import dirname
-
 from correlation_peers import *
-
-SCRIPT = """
-import json, sys
-from correlation_peers import polars_streaming
-print(json.dumps(polars_streaming(json.loads(sys.argv[1]))()()))
-"""
-
-
-def polars_script(job):
-    command = [sys.executable, "-c", SCRIPT, json.dumps(job)]
-    return lambda: json.loads(subprocess.check_output(command, cwd=dirname(__file__)))
 
 
 def checksum(sums):

@@ -4,6 +4,7 @@ import type { GroupedFrame } from './analysis/grouped-frame';
 import { analysis } from './analysis/load';
 import type { MergeOptions } from './analysis/merge';
 import type { DropNaOptions } from './analysis/missing';
+import type { OverTimeOptions } from './analysis/over-time';
 import type { SampleOptions, SortOptions } from './analysis/row-choice';
 import { userRows } from './analysis/user-rows';
 import { type Cell, type Column, type Matches, sliceBounds } from './column';
@@ -13,7 +14,6 @@ import { type DanfoFrame, toDanfo } from './danfo';
 import { columnsOf, type FrameSource } from './frame-source';
 import { groupRows } from './group';
 import { frameOutput, type WriteOptions } from './output';
-import type { OverTimeOptions } from './over-time';
 import { rowObjects } from './rows';
 import type { Duration } from './time-scale';
 

@@ -114,11 +114,13 @@ function refine(outer: Grouping, inner: Grouping): Grouping {
 
 export function groupRows(keys: Items): Grouping {
   const groupings = columnsIn(keys).map(groupColumn);
-  return groupings.length > 0 ? groupings.reduce(refine) : groupCodes(new Int32Array(keys.length), 1);
+  return groupings.length > 0
+    ? groupings.reduce(refine)
+    : { ids: new Int32Array(keys.length), firstRows: new Int32Array(Math.min(1, keys.length)) };
 }
 
 /** Where each group starts when rows are arranged by group, and last their total. */
-export function groupOffsets(ids: Int32Array, groupCount: number): Int32Array {
+function groupOffsets(ids: Int32Array, groupCount: number): Int32Array {
   const offsets = new Int32Array(groupCount + 1);
   for (let row = 0; row < ids.length; row++) offsets[ids[row] + 1]++;
   for (let group = 0; group < groupCount; group++) offsets[group + 1] += offsets[group];

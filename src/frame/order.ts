@@ -2,7 +2,7 @@ import type { Column } from './column';
 import { groupRows } from './group';
 import { columnsIn, type Items } from './items';
 import { fieldsOf, KEY_KINDS, keyKind } from './key-identity';
-import { lookUpInPlace, takeData } from './select-rows';
+import { lookUpInPlace, takeNumbers } from './select-rows';
 import { orderOfNumbers, rowNumbers } from './sort-numbers';
 import { compareText, orderOfText } from './sort-text';
 import { trimText } from './text-data';
@@ -71,7 +71,7 @@ export function sortOrder(items: Items, descending: readonly boolean[] = []): In
     const ascending = sortKeys(column);
     const keys = descending[index] ? negated(ascending) : ascending;
     if (!rows) return orderOfNumbers(keys);
-    const refined = orderOfNumbers(takeData({ type: 'number', values: keys }, rows).values as Float64Array);
+    const refined = orderOfNumbers(takeNumbers(keys, rows));
     return lookUpInPlace(refined, rows);
   }, null);
   return order ?? rowNumbers(items.length);

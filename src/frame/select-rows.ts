@@ -16,7 +16,7 @@ export function sliceData(data: ColumnData, start: number, end: number): ColumnD
 }
 
 // Doubles have a loop of their own because a loop that sees every kind of array runs several times slower.
-function takeNumbers(source: Float64Array, rows: Int32Array): Float64Array {
+export function takeNumbers(source: Float64Array, rows: Int32Array): Float64Array {
   const values = new Float64Array(rows.length);
   for (let at = 0; at < rows.length; at++) {
     // V8 takes three times as long over a `?:` between NaN and an element.

@@ -63,7 +63,7 @@ export function rowNumbers(length: number): Int32Array {
   return rows;
 }
 
-function isAscending(keys: Float64Array): boolean {
+export function isAscending(keys: Float64Array): boolean {
   for (let at = 1; at < keys.length; at++) if (!(keys[at - 1] <= keys[at])) return false;
   return true;
 }

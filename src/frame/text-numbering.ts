@@ -1,5 +1,5 @@
 import { TsmrError } from '../common/errors';
-import { type Exported, instantiate, type KernelMemory, MOST_KEPT_BYTES } from '../simd/loader';
+import { type Exported, type KernelMemory, withKernels } from '../simd/loader';
 
 /** Described in `simd/assembly/texts`. */
 interface TextKernels extends Exported<'BATCH' | 'OFFSETS' | 'NUMBERS'> {
@@ -23,8 +23,6 @@ export interface Numbering {
   readonly firsts: Int32Array;
 }
 
-let kept: TextKernels | undefined;
-
 function numberBatches(kernels: TextKernels, { bytes, offsets, length }: Texts, into: Int32Array): void {
   const { memory, BATCH, OFFSETS, NUMBERS } = kernels;
   for (let start = 0; start < length; start += BATCH.value) {
@@ -47,25 +45,23 @@ function firstsOf(numbers: Int32Array): Int32Array {
   return firsts.subarray(0, count);
 }
 
-/** Numbers the `length` texts of these lists as if they were one list. */
-export function numberTexts(lists: Iterable<Texts>, length: number): Numbering {
-  const kernels = kept ?? instantiate<TextKernels>('texts');
-  const numbers = new Int32Array(length);
-  kept = undefined;
+function numberLists(kernels: TextKernels, lists: Iterable<Texts>, into: Int32Array): void {
   kernels.forgetTexts();
   let done = 0;
   for (const list of lists) {
     try {
-      numberBatches(kernels, list, numbers.subarray(done));
+      numberBatches(kernels, list, into.subarray(done));
     } catch (cause) {
-      throw new TsmrError(
-        'LIMIT',
-        'A column has more distinct values than fit in 4 GB. Group it in a map and reduce, which takes it a part at a time.',
-        { cause },
-      );
+      const message = 'A column has more distinct values than fit in 4 GB. Group it in a map and reduce instead.';
+      throw new TsmrError('LIMIT', message, { cause });
     }
     done += list.length;
   }
-  if (kernels.memory.buffer.byteLength <= MOST_KEPT_BYTES) kept = kernels;
+}
+
+/** Numbers the `length` texts of these lists as if they were one list. */
+export function numberTexts(lists: Iterable<Texts>, length: number): Numbering {
+  const numbers = new Int32Array(length);
+  withKernels('texts', (kernels: TextKernels) => numberLists(kernels, lists, numbers));
   return { numbers, firsts: firstsOf(numbers) };
 }

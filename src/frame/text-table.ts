@@ -1,5 +1,5 @@
 import { printable } from '../common/printable';
-import { formatCount } from '../common/units';
+import { counted } from '../common/units';
 import { cellText, shownPositions } from './cell-text';
 import type { Frame } from './frame';
 
@@ -40,7 +40,6 @@ function columnLines(heading: readonly string[], cells: readonly string[], numer
 
 /** `4,000 rows × 9 columns`. */
 export function shapeText({ numRows, columns }: Frame): string {
-  const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
   return `${counted(numRows, 'row')} × ${counted(columns.length, 'column')}`;
 }
 

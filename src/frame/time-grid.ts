@@ -33,8 +33,8 @@ export function clockGrid(first: number, last: number, step: number, scale: Time
   return { start, step, length: bucketOf(last, start, step) + 1 };
 }
 
-// The allowance for rounding keeps 0.3 out of the bucket from 0.2 to 0.3.
-function bucketOf(time: number, start: number, step: number): number {
+/** The allowance for rounding keeps 0.3 out of the bucket from 0.2 to 0.3. */
+export function bucketOf(time: number, start: number, step: number): number {
   return Math.floor((time - start + (Math.abs(time) + Math.abs(start)) * 2 * Number.EPSILON) / step);
 }
 

@@ -73,25 +73,36 @@ export function eachWindow(
   }
 }
 
-/** For each row, the last `size` rows. Until there are that many, the window is empty. */
-export function lastRows(length: number, size: number): Windows {
+/**
+ * For each row, the last `size` rows. Until there are that many, the window is empty. No window reaches across one of
+ * the `offsets`, at which devices start.
+ */
+export function lastRows(length: number, size: number, offsets: Int32Array = Int32Array.of(0, length)): Windows {
   const [starts, ends] = [new Int32Array(length), new Int32Array(length)];
-  for (let row = size - 1; row < length; row++) {
-    starts[row] = row + 1 - size;
-    ends[row] = row + 1;
+  for (let device = 1; device < offsets.length; device++) {
+    for (let first = offsets[device - 1], row = first; row < offsets[device]; row++) {
+      starts[row] = Math.max(first, row + 1 - size);
+      ends[row] = row + 1 - size < first ? first : row + 1;
+    }
   }
   return { starts, ends };
 }
 
-/** For each of the rising times, the rows of the `span` that ends there: later than `time - span`, up to `time`. */
-export function lastSpan(time: Float64Array, span: number): Windows {
-  const starts = new Int32Array(time.length);
-  const ends = new Int32Array(time.length);
-  for (let row = 0, start = 0, end = 0; row < time.length; row++) {
-    while (end < time.length && time[end] <= time[row]) end++;
-    while (time[row] - time[start] >= span) start++;
-    starts[row] = start;
-    ends[row] = end;
+/** Like `lastRows`, for rising times and the `span` that ends at each: later than `time - span`, up to `time`. */
+export function lastSpan(
+  time: Float64Array,
+  span: number,
+  offsets: Int32Array = Int32Array.of(0, time.length),
+): Windows {
+  const [starts, ends] = [new Int32Array(time.length), new Int32Array(time.length)];
+  for (let device = 1; device < offsets.length; device++) {
+    const last = offsets[device];
+    for (let row = offsets[device - 1], start = row, end = row; row < last; row++) {
+      while (end < last && time[end] <= time[row]) end++;
+      while (time[row] - time[start] >= span) start++;
+      starts[row] = start;
+      ends[row] = end;
+    }
   }
   return { starts, ends };
 }

@@ -1,4 +1,4 @@
-import { formatCount } from '../common/units';
+import { counted, formatCount } from '../common/units';
 import { PASSED_OVER } from '../formats/format';
 import { addCount, addCounters, type Counters, FRAMEWORK, JOB } from './counters';
 import { type JobSummary, jobEvents, type Phase, type TaskRecord } from './events';
@@ -37,7 +37,7 @@ function skippedNote(results: readonly TaskSuccess[]): string[] {
   const rows = results.reduce((total, { skipped }) => total + skipped.rows, 0);
   const examples = results.flatMap(({ skipped }) => skipped.examples).slice(0, SKIPPED_EXAMPLES);
   if (rows === 0) return [];
-  return [[`Skipped ${formatCount(rows)} bad ${rows === 1 ? 'row' : 'rows'}.`, ...examples].join('\n  ')];
+  return [[`Skipped ${counted(rows, 'bad row')}.`, ...examples].join('\n  ')];
 }
 
 /** Only the job knows the totals of what its readers passed over. */

@@ -17,11 +17,11 @@ declare const WebAssembly: {
 /** The constants and variables that kernels export. */
 export type Exported<Name extends string> = Readonly<Record<Name, { readonly value: number }>>;
 
-/** An instance never gives memory back, so a larger one is left to the garbage collector after use. */
+/** An instance never gives memory back, so a larger one is kept only until the garbage collector comes. */
 export const MOST_KEPT_BYTES = 2 ** 25;
 
 const compiled = new Map<string, object>();
-const kept = new Map<string, unknown>();
+const reusable = new Map<string, { deref(): object | undefined }>();
 
 /** A new instance, with memory of its own, of the kernels in `assembly/<name>/index.ts`. */
 export function instantiate<Kernels>(name: string): Kernels & { memory: KernelMemory } {
@@ -36,14 +36,27 @@ export function reserve(memory: KernelMemory, bytes: number): void {
   if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
 }
 
-/** Kernels with at least `bytes` of memory from `heapStart()` on, which the next call may hand out again. */
+/** Calls `use` with an instance that later calls may get again, with its memory as it was left. */
+export function withKernels<Kernels, Result>(
+  name: string,
+  use: (kernels: Kernels & { memory: KernelMemory }) => Result,
+): Result {
+  const kernels = (reusable.get(name)?.deref() ?? instantiate(name)) as Kernels & { memory: KernelMemory };
+  try {
+    return use(kernels);
+  } finally {
+    const isSmall = kernels.memory.buffer.byteLength <= MOST_KEPT_BYTES;
+    reusable.set(name, isSmall ? { deref: () => kernels } : new WeakRef(kernels));
+  }
+}
+
+/** Reused kernels with at least `bytes` of memory from `heapStart()` on. */
 export function kernelsWith<Kernels extends { heapStart(): number }>(
   name: string,
   bytes: number,
 ): Kernels & { memory: KernelMemory } {
-  const isSmall = bytes <= MOST_KEPT_BYTES;
-  if (isSmall && !kept.has(name)) kept.set(name, instantiate(name));
-  const kernels = (isSmall ? kept.get(name) : instantiate(name)) as Kernels & { memory: KernelMemory };
-  reserve(kernels.memory, kernels.heapStart() + bytes);
-  return kernels;
+  return withKernels(name, (kernels: Kernels & { memory: KernelMemory }) => {
+    reserve(kernels.memory, kernels.heapStart() + bytes);
+    return kernels;
+  });
 }

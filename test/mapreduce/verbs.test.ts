@@ -5,6 +5,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { jobEvents } from '#dist/src/job/events';
 import { hasSharedData, scratchFolder, sharedData, writeFile, writeFiles } from '../support/files';
 import { framework, pairsOf, range, run, sumReduce } from '../support/jobs';
+import { WORD_COUNT } from '../support/word-count';
 
 const { cor, equijoin, Frame, fromDfs, keyval, mapreduce, text, toDfs } = tsmr;
 const partsOf = (dataset) => readdirSync(dataset.path).filter((name) => name.startsWith('part-'));
@@ -23,25 +24,9 @@ it("gives the output and counters of Hadoop's WordCount example", async () => {
     outputFormat: text(),
     output,
   });
-  expect(readFileSync(join(output, partsOf(out)[0]), 'utf8')).toBe('Goodbye\t30\nLife?\t30\nWorld!\t26\nhello\t26\n');
+  expect(readFileSync(join(output, partsOf(out)[0]), 'utf8')).toBe(WORD_COUNT.output);
   expect(statSync(join(output, '_SUCCESS')).size).toBe(0);
-  expect(out.counters).toMatchObject({
-    'Job Counters': { 'Launched map tasks': 1, 'Launched reduce tasks': 1 },
-    'Map-Reduce Framework': {
-      'Map input records': 56,
-      'Map output records': 112,
-      'Combine input records': 112,
-      'Combine output records': 4,
-      'Reduce input groups': 4,
-      'Reduce input records': 4,
-      'Reduce output records': 4,
-      'Shuffled Maps': 1,
-      'Merged Map outputs': 1,
-      'Failed Shuffles': 0,
-    },
-    'File Input Format Counters': { 'Bytes Read': 758 },
-    'File Output Format Counters': { 'Bytes Written': 39 },
-  });
+  expect(out.counters).toMatchObject(WORD_COUNT.counters);
 });
 
 it('tells a map its file, and reads an input twice when it is listed twice', async () => {

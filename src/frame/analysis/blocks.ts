@@ -4,7 +4,7 @@ import { type Exported, instantiate } from '../../simd/loader';
 /** Described in `simd/assembly/columns`. */
 interface ColumnKernels
   extends Exported<'BLOCK' | 'VALUES' | 'OTHERS' | 'FLAGS' | 'RESULTS' | 'MOST_BUCKETS' | 'BUCKETS'> {
-  compare(count: number, ifLess: number, ifEqual: number, ifGreater: number): void;
+  compare(count: number, ifLess: number, ifEqual: number, ifGreater: number, ifMissing: number): void;
   flagGaps(count: number, width: number, present: boolean): void;
   countFlagged(count: number, flag: number): number;
   keepFlagged(count: number, width: number, flag: number): number;

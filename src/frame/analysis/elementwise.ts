@@ -7,13 +7,10 @@ import { concatColumns } from '../concat';
 import type { Frame } from '../frame';
 import { asColumn } from '../frame-source';
 import { compareKeys } from '../order';
-import { NO_ROW } from '../select-rows';
-import { rowNumbers } from '../sort-numbers';
 import { trimText } from '../text-data';
 import { flags as block, eachBlock, kernels, others } from './blocks';
 import { computeColumn, spread } from './columns';
 import { frameFlagged, rowsFlagged } from './flags';
-import { totalsOf } from './statistics';
 
 export function mapColumn({ data, length }: Column, change: (value: never, index: number) => unknown): Column {
   const call = change as (value: unknown, index: number) => unknown;
@@ -46,13 +43,12 @@ function matchSet(matches: Matches): Set<unknown> {
 /** 1 for each row whose value is wanted, and otherwise 0. */
 function flagMatches(data: ColumnData, wanted: Set<unknown>): Int8Array {
   if (data.type === 'text') return flagTexts(data, (text) => Number(wanted.has(text)), 0);
-  const flags = new Int8Array(data.values.length);
-  if (data.type !== 'number') return flags.map((_, row) => Number(wanted.has(valueAt(data, row))));
-  const { values } = data;
-  const { min, max } = totalsOf(Float64Array.from([...wanted].filter((value) => typeof value === 'number')));
-  for (let row = 0; row < flags.length; row++) {
-    if (values[row] >= min && values[row] <= max) flags[row] = Number(wanted.has(values[row]));
+  const [first] = wanted;
+  if (data.type === 'number' && wanted.size === 1 && typeof first === 'number') {
+    return compareNumbers(data.values, Float64Array.of(first), 0, [0, 1, 0], 0);
   }
+  const flags = new Int8Array(data.values.length);
+  for (let row = 0; row < flags.length; row++) flags[row] = Number(wanted.has(valueAt(data, row)));
   return flags;
 }
 
@@ -66,10 +62,12 @@ export function replaceValues(column: Column, matches: Matches, replacement: unk
   if (column.type !== 'any' && ![...wanted].some((value) => typeOfValue(value) === column.type)) return column;
   const matching = rowsFlagged(flagMatches(column.data, wanted), 1);
   if (matching.length === 0) return column;
-  const isMissing = typeOfValue(replacement) === null;
-  const rows = rowNumbers(column.length);
-  for (let at = 0; at < matching.length; at++) rows[matching[at]] = isMissing ? NO_ROW : column.length;
-  const replaced = (isMissing ? column : concatColumns([column, Column.from([replacement])])).take(rows);
+  const filler = typeOfValue(replacement) === null ? Column.missing(column.type, 1) : Column.from([replacement]);
+  // Joining copies the values, and gives the filler a place in their storage.
+  const { data } = concatColumns([column, filler]);
+  const values = data.values as unknown[];
+  for (let at = 0; at < matching.length; at++) values[matching[at]] = values[column.length];
+  const replaced = Column.of(data).slice(0, column.length);
   return replaced.type === 'any' ? Column.from(replaced.toArray()) : replaced;
 }
 
@@ -111,12 +109,18 @@ export function calculate(column: Column, operator: '+' | '-' | '*' | '/', other
 /** What a comparison gives for less, equal and greater. */
 export type Outcomes = readonly [less: number, equal: number, greater: number];
 
-function compareNumbers(a: Float64Array, b: Float64Array, step: number, outcomes: Outcomes): Int8Array {
+function compareNumbers(
+  a: Float64Array,
+  b: Float64Array,
+  step: number,
+  outcomes: Outcomes,
+  ifMissing = MISSING_CODE,
+): Int8Array {
   const flags = new Int8Array(a.length);
   if (step === 0) others.fill(b[0], 0, a.length);
   eachBlock(a, (count, start) => {
     if (step !== 0) others.set(b.subarray(start, start + count));
-    kernels.compare(count, ...outcomes);
+    kernels.compare(count, ...outcomes, ifMissing);
     flags.set(block.subarray(0, count), start);
   });
   return flags;

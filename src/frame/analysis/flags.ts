@@ -8,6 +8,9 @@ import { flags as block, eachBlock, keptOf, kernels, type Storage } from './bloc
 
 type Flag = 0 | 1;
 
+/** When no more than one row in this many is wanted, searching for each is quickest. */
+const SPARSE = 64;
+
 function countFlagged(flags: Int8Array, wanted: Flag): number {
   let total = 0;
   for (let start = 0; start < flags.length; start += block.length) {
@@ -26,7 +29,12 @@ function keepFlagged<Values extends Storage>(values: Values, flags: Int8Array, w
 }
 
 export function rowsFlagged(flags: Int8Array, wanted: Flag): Int32Array {
-  return keepFlagged(rowNumbers(flags.length), flags, wanted, countFlagged(flags, wanted));
+  const count = countFlagged(flags, wanted);
+  if (count > flags.length / SPARSE) return keepFlagged(rowNumbers(flags.length), flags, wanted, count);
+  const rows = new Int32Array(count);
+  const bytes = Buffer.from(flags.buffer, flags.byteOffset, flags.length);
+  for (let at = 0, row = -1; at < count; at++) rows[at] = row = bytes.indexOf(wanted, row + 1);
+  return rows;
 }
 
 /** The rows of the frame that have the wanted flag. */

@@ -1,6 +1,7 @@
 import { TsmrError } from '../../common/errors';
 import { badOption } from '../../common/options';
 import { printable } from '../../common/printable';
+import { counted } from '../../common/units';
 import { Column } from '../column';
 import { isPlainObject } from '../column-data';
 import { concatFrames } from '../concat';
@@ -8,8 +9,9 @@ import { Frame, type Row } from '../frame';
 import { groupRows } from '../group';
 import { itemAt } from '../items';
 import { sortOrder } from '../order';
-import { type Aggregate, type AggregateName, aggregate, isAggregate, RowGroups } from './aggregate';
+import { type Aggregate, type AggregateName, aggregate, isAggregate } from './aggregate';
 import { frameOf } from './columns';
+import { RowGroups } from './group-statistics';
 
 /**
  * `{ temp: 'mean' }` or `{ temp: ['min', 'max'] }` makes columns named `temp_mean`, `temp_min` and `temp_max`.
@@ -110,7 +112,7 @@ export class GroupedFrame {
 
   /** @internal For `console.log` and the notebook. */
   [Symbol.for('nodejs.util.inspect.custom')](): string {
-    const groups = `${this.keys.numRows} group${this.keys.numRows === 1 ? '' : 's'}`;
+    const groups = counted(this.keys.numRows, 'group');
     return printable(`${groups} by ${this.keys.columns.join(', ')}. Summarise with size(), mean() or agg(...).`);
   }
 

@@ -1,4 +1,3 @@
-export { resample, rolling } from '../over-time';
 export * from './aggregate';
 export * from './columns';
 export * from './describe';
@@ -8,6 +7,8 @@ export * from './grouped-frame';
 export * from './merge';
 export * from './missing';
 export * from './quantiles';
+export * from './resample';
+export * from './rolling';
 export * from './row-choice';
 export * from './sequence';
 export * from './statistics';

@@ -37,9 +37,9 @@ function testSixteen(row: u32, test: i32): v128 {
 }
 
 /** Sets each flag by how the value compares with the other. */
-export function compare(count: u32, ifLess: i8, ifEqual: i8, ifGreater: i8): void {
+export function compare(count: u32, ifLess: i8, ifEqual: i8, ifGreater: i8, ifMissing: i8): void {
   for (let row: u32 = 0; row < count; row += 16) {
-    let flags = v128.bitselect(i8x16.splat(ifLess), i8x16.splat(-1), inline.always(testSixteen(row, LESS)));
+    let flags = v128.bitselect(i8x16.splat(ifLess), i8x16.splat(ifMissing), inline.always(testSixteen(row, LESS)));
     flags = v128.bitselect(i8x16.splat(ifEqual), flags, inline.always(testSixteen(row, EQUAL)));
     v128.store(row, v128.bitselect(i8x16.splat(ifGreater), flags, inline.always(testSixteen(row, GREATER))), FLAGS);
   }

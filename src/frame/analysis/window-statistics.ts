@@ -1,4 +1,4 @@
-import { eachWindow, type Windows } from './windows';
+import { eachWindow, type Windows } from '../windows';
 
 /** What `resample` and `rolling` make of the readings in a window. `'sd'` is the sample standard deviation. */
 export type WindowStatistic = 'mean' | 'sum' | 'min' | 'max' | 'sd' | 'count';
@@ -55,17 +55,20 @@ function windowSums(x: Float64Array, windows: Windows): Float64Array {
 /** The mean of equal readings is that reading, where dividing their sum would make a flat signal vary. */
 function windowMeans(x: Float64Array, windows: Windows): Float64Array {
   const { starts, ends } = windows;
-  const [means, counts] = [foldWindows(x, windows, SUM), windowCounts(x, windows)];
+  const means = foldWindows(x, windows, SUM);
+  let count = 0;
   let latest = -1;
   let latestOther = -1;
-  for (let window = 0, row = 0; window < means.length; window++) {
-    for (; row < ends[window]; row++) {
-      if (Number.isNaN(x[row])) continue;
-      if (latest >= 0 && x[row] !== x[latest]) latestOther = latest;
-      latest = row;
+  for (let window = 0, entered = 0, left = 0; window < means.length; window++) {
+    for (const end = ends[window]; entered < end; entered++) {
+      if (Number.isNaN(x[entered])) continue;
+      if (latest >= 0 && x[entered] !== x[latest]) latestOther = latest;
+      latest = entered;
+      count++;
     }
-    const isFlat = latestOther < starts[window] && counts[window] > 0;
-    means[window] = isFlat ? x[latest] : means[window] / counts[window];
+    for (const start = starts[window]; left < start; left++) if (!Number.isNaN(x[left])) count--;
+    if (latestOther < left && count > 0) means[window] = x[latest];
+    else means[window] /= count;
   }
   return means;
 }
@@ -78,7 +81,7 @@ function windowDeviations(x: Float64Array, windows: Windows): Float64Array {
   return deviations;
 }
 
-/** Each gives a value for each window. */
+/** @internal Each gives a value for each window. */
 export const WINDOW_STATISTICS: Record<WindowStatistic, (x: Float64Array, windows: Windows) => Float64Array> = {
   mean: windowMeans,
   sum: windowSums,
