@@ -16,6 +16,8 @@ export interface CompiledCell {
   readonly code: string;
   /** What the cell declares. The code only assigns to these, so that they outlive it and can be declared again. */
   readonly names: readonly string[];
+  /** Every name in its functions. Only there can a use before the declaration get past the type check. */
+  readonly inFunctions: ReadonlySet<string>;
 }
 
 const { factory } = ts;
@@ -52,8 +54,10 @@ function assignmentTarget(binding: ts.BindingName, names: Set<string>): ts.Expre
   return factory.createObjectLiteralExpression(members);
 }
 
+type Found = Record<'names' | 'inFunctions', Set<string>>;
+
 /** Works on JavaScript: by now TypeScript has removed the types, and the imports that were only types. */
-function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.TransformationContext): ts.SourceFile {
+function rewrite(file: ts.SourceFile, { names, inFunctions }: Found, context: ts.TransformationContext): ts.SourceFile {
   function assign(binding: ts.BindingName, value: ts.Expression, isVar = false): ts.Expression {
     const bound = new Set<string>();
     const target = assignmentTarget(binding, bound);
@@ -80,6 +84,7 @@ function rewrite(file: ts.SourceFile, names: Set<string>, context: ts.Transforma
 
   // Inside a function, `import()` becomes `require()`, which travels to the workers with it.
   function visitInFunction(node: ts.Node): ts.Node {
+    if (ts.isIdentifier(node)) inFunctions.add(node.text);
     const visited = ts.visitEachChild(node, visitInFunction, context);
     if (!ts.isCallExpression(visited) || visited.expression.kind !== ts.SyntaxKind.ImportKeyword) return visited;
     const required = factory.createCallExpression(factory.createIdentifier('require'), undefined, visited.arguments);
@@ -160,7 +165,7 @@ function isResult(node: ts.Statement): node is ts.ExpressionStatement {
 
 /** `name` is what stack frames call the cell. */
 export function compileCell(source: string, name: string): CompiledCell {
-  const names = new Set<string>();
+  const found: Found = { names: new Set(), inFunctions: new Set() };
   const { outputText, sourceMapText = '' } = ts.transpileModule(source, {
     compilerOptions: {
       target: ts.ScriptTarget.ES2022,
@@ -171,9 +176,13 @@ export function compileCell(source: string, name: string): CompiledCell {
       removeComments: true,
       sourceMap: true,
     },
-    transformers: { after: [(context) => (file) => rewrite(file, names, context)] },
+    transformers: { after: [(context) => (file) => rewrite(file, found, context)] },
   });
   const map = Buffer.from(JSON.stringify({ ...JSON.parse(sourceMapText), sources: [name] })).toString('base64');
   const code = outputText.replace(/\/\/# sourceMappingURL=.*\s*$/, '');
-  return { code: `${code}//# sourceMappingURL=data:application/json;base64,${map}`, names: [...names] };
+  return {
+    code: `${code}//# sourceMappingURL=data:application/json;base64,${map}`,
+    names: [...found.names],
+    inFunctions: found.inFunctions,
+  };
 }

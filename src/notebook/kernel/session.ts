@@ -36,7 +36,7 @@ export class Session {
     if (!this.cells.has(count)) this.cells.set(count, source);
     const checked = this.checker.check(source);
     if (checked.problems.length > 0) throw new TypeProblems(checked.problems, count);
-    const { code, names } = compileCell(source, cellName(count));
+    const { code, names, inFunctions } = compileCell(source, cellName(count));
     const runtime: CellRuntime = {
       import: this.modules.import,
       initialise: (bound, value) => {
@@ -45,7 +45,7 @@ export class Session {
       },
       reached: 0,
     };
-    this.scope.declare(names);
+    this.scope.declare(names, inFunctions);
     try {
       const url = pathToFileURL(join(this.folder, `compiled-cell-${count}`));
       const start = this.scope.evaluate(`${code}\n//# sourceURL=${url}`) as (runtime: CellRuntime) => Steps;
