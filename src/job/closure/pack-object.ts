@@ -4,7 +4,7 @@ import { Column } from '../../frame/column';
 import { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
 import { toPortable } from '../../frame/portable';
-import { addressOf } from './library';
+import { addressOf, isObject } from './library';
 import type { Packed, Packer } from './packer';
 import { cannotTravel, follow, type Trail } from './refusals';
 import type { Body } from './shipment';
@@ -82,6 +82,18 @@ function namedKeys(value: object): PropertyKey[] {
   return Array.isArray(value) ? keys.slice(keys.lastIndexOf('length') + 1) : keys;
 }
 
+/** Rows and look-up tables come by the hundred thousand, and need no description of each property. */
+function packRecord(packer: Packer, value: object, trail: Trail): Packed | null {
+  const keys = Object.keys(value);
+  if (keys.length !== Reflect.ownKeys(value).length || Object.hasOwn(value, '__proto__')) return null;
+  const properties = keys.map((key) => Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor);
+  if (!properties.every((property) => 'value' in property)) return null;
+  const items = properties.map((property, at) =>
+    packer.slot(property.value, isObject(property.value) ? follow(trail, `.${keys[at]}`) : trail),
+  );
+  return { kind: 'record', keys, items };
+}
+
 export function packObject(packer: Packer, value: object, trail: Trail): Packed {
   if (types.isModuleNamespaceObject(value)) {
     return { kind: 'object', prototype: null, properties: packer.properties(value, Object.keys(value), trail) };
@@ -95,6 +107,8 @@ export function packObject(packer: Packer, value: object, trail: Trail): Packed 
   }
   checkCopyable(value, trail);
   const prototype = Object.getPrototypeOf(value);
+  const record = prototype === Object.prototype && packRecord(packer, value, trail);
+  if (record) return record;
   const isPlain = prototype === Object.prototype || prototype === Array.prototype;
   return {
     ...packContents(packer, value, trail),

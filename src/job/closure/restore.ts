@@ -95,6 +95,7 @@ class Unpacker {
         return new Map();
       case 'set':
         return new Set();
+      case 'record':
       case 'object':
         return {};
     }
@@ -119,6 +120,9 @@ class Unpacker {
   private fill(target: object, part: Part): void {
     if (part.kind === 'array') {
       for (const item of part.items) (target as unknown[]).push(this.value(item));
+    } else if (part.kind === 'record') {
+      for (const [at, key] of part.keys.entries())
+        (target as Record<string, unknown>)[key] = this.value(part.items[at]);
     } else if (part.kind === 'set') {
       for (const item of part.items) (target as Set<unknown>).add(this.value(item));
     } else if (part.kind === 'map') {

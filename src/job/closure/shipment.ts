@@ -61,6 +61,7 @@ export type Body =
   | { readonly kind: 'portable'; readonly data: Slot }
   | { readonly kind: 'copy'; readonly value: object }
   | { readonly kind: 'array' | 'map' | 'set'; readonly items: readonly Slot[] }
+  | { readonly kind: 'record'; readonly keys: readonly string[]; readonly items: readonly Slot[] }
   | { readonly kind: 'object' };
 
 export type Part = Body & {

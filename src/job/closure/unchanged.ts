@@ -11,7 +11,7 @@ interface Watched {
   readonly state: readonly unknown[];
 }
 
-const WATCHED_KINDS: readonly Part['kind'][] = ['function', 'copy', 'array', 'map', 'set', 'object'];
+const WATCHED_KINDS: readonly Part['kind'][] = ['function', 'copy', 'array', 'map', 'set', 'record', 'object'];
 
 const watchedBy = new WeakMap<object, Watched[]>();
 
