@@ -47,6 +47,14 @@ test('filter and dropNa keep the rows that an array filter keeps', () => {
   });
 });
 
+test('arithmetic and fillNa give what JavaScript gives row by row', () => {
+  check((rows) => {
+    const [x, y] = ['x', 'y'].map((name) => frameOf(rows).col(name));
+    const expected = rows.map((row) => (row.x === null ? null : ((row.x + 0.1) * (row.y ?? 7) - row.x) / 3));
+    expectSame(x.add(0.1).mul(y.fillNa(7)).sub(x).div(3), expected);
+  });
+});
+
 test('sums, deviations and quantiles are those of the values that are there', () => {
   check((rows) => {
     for (const name of ['x', 'y']) {

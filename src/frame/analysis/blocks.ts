@@ -5,6 +5,8 @@ import { type Exported, instantiate } from '../../simd/loader';
 interface ColumnKernels
   extends Exported<'BLOCK' | 'VALUES' | 'OTHERS' | 'FLAGS' | 'RESULTS' | 'MOST_BUCKETS' | 'BUCKETS'> {
   compare(count: number, ifLess: number, ifEqual: number, ifGreater: number, ifMissing: number): void;
+  calculate(count: number, operator: number): void;
+  fillGaps(count: number, filler: number): void;
   flagGaps(count: number, width: number, present: boolean): void;
   countFlagged(count: number, flag: number): number;
   keepFlagged(count: number, width: number, flag: number): number;
@@ -57,4 +59,12 @@ export function keptOf<Values extends Storage>(
     filled += found;
   });
   return kept;
+}
+
+/** The doubles that `pass` leaves in `OTHERS`, one for each value. */
+export function changed(values: Float64Array, pass: (count: number, start: number) => void): Float64Array {
+  return keptOf(values, values.length, (count, start) => {
+    pass(count, start);
+    return count;
+  });
 }

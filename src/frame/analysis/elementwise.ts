@@ -8,7 +8,7 @@ import type { Frame } from '../frame';
 import { asColumn } from '../frame-source';
 import { compareKeys } from '../order';
 import { trimText } from '../text-data';
-import { flags as block, eachBlock, kernels, others } from './blocks';
+import { flags as block, changed, eachBlock, kernels, others } from './blocks';
 import { computeColumn, spread } from './columns';
 import { frameFlagged, rowsFlagged } from './flags';
 
@@ -93,15 +93,18 @@ function operand(other: unknown, length: number): [Column, number] {
   return asColumn(other) ? [spread(other, length, 'The other column'), 1] : [Column.from([other]), 0];
 }
 
+function putOthers(values: Float64Array, step: number, count: number, start: number): void {
+  if (step === 0) others.fill(values[0], 0, count);
+  else others.set(values.subarray(start, start + count));
+}
+
 export function calculate(column: Column, operator: '+' | '-' | '*' | '/', other: unknown): Column {
   const [right, step] = operand(other, column.length);
-  const a = column.numbers();
   const b = right.numbers();
-  const values = new Float64Array(a.length);
-  if (operator === '+') for (let row = 0; row < a.length; row++) values[row] = a[row] + b[row * step];
-  else if (operator === '-') for (let row = 0; row < a.length; row++) values[row] = a[row] - b[row * step];
-  else if (operator === '*') for (let row = 0; row < a.length; row++) values[row] = a[row] * b[row * step];
-  else for (let row = 0; row < a.length; row++) values[row] = a[row] / b[row * step];
+  const values = changed(column.numbers(), (count, start) => {
+    putOthers(b, step, count, start);
+    kernels.calculate(count, operator.charCodeAt(0));
+  });
   const isShiftedTime = column.type === 'time' && right.type !== 'time' && '+-'.includes(operator);
   return Column.of({ type: isShiftedTime ? 'time' : 'number', values });
 }
@@ -117,9 +120,9 @@ function compareNumbers(
   ifMissing = MISSING_CODE,
 ): Int8Array {
   const flags = new Int8Array(a.length);
-  if (step === 0) others.fill(b[0], 0, a.length);
   eachBlock(a, (count, start) => {
-    if (step !== 0) others.set(b.subarray(start, start + count));
+    // This kernel leaves the others as they are.
+    if (step !== 0 || start === 0) putOthers(b, step, count, start);
     kernels.compare(count, ...outcomes, ifMissing);
     flags.set(block.subarray(0, count), start);
   });

@@ -6,6 +6,7 @@ import type { Frame } from '../frame';
 import type { Grouping } from '../group';
 import { NO_ROW, withValues } from '../select-rows';
 import { TextList } from '../text-list';
+import { changed, kernels } from './blocks';
 import { flagGaps, frameFlagged } from './flags';
 
 export interface DropNaOptions {
@@ -27,10 +28,10 @@ export function dropNa(frame: Frame, options: DropNaOptions): Frame {
 function filledData(data: ColumnData, value: unknown): ColumnData {
   if (data.type === 'any') return { type: 'any', values: data.values.map((cell) => cell ?? value) };
   if (data.type === 'number' || data.type === 'time') {
-    const numbers = data.values.slice();
-    const filler = Number(value);
-    for (let row = 0; row < numbers.length; row++) if (Number.isNaN(numbers[row])) numbers[row] = filler;
-    return withValues(data, numbers);
+    return withValues(
+      data,
+      changed(data.values, (count) => kernels.fillGaps(count, Number(value))),
+    );
   }
   if (data.type !== 'text')
     return withValues(

@@ -11,6 +11,10 @@ export const MOST_BUCKETS: u32 = 4096;
 /** A count for each bucket, or whether it is wanted. Bucket 0 takes NaN. */
 export const BUCKETS = memory.data(4 * (MOST_BUCKETS + 1), 64);
 
+const TIMES = 42;
+const PLUS = 43;
+const MINUS = 45;
+
 const LESS = 0;
 const EQUAL = 1;
 const GREATER = 2;
@@ -42,6 +46,26 @@ export function compare(count: u32, ifLess: i8, ifEqual: i8, ifGreater: i8, ifMi
     let flags = v128.bitselect(i8x16.splat(ifLess), i8x16.splat(ifMissing), inline.always(testSixteen(row, LESS)));
     flags = v128.bitselect(i8x16.splat(ifEqual), flags, inline.always(testSixteen(row, EQUAL)));
     v128.store(row, v128.bitselect(i8x16.splat(ifGreater), flags, inline.always(testSixteen(row, GREATER))), FLAGS);
+  }
+}
+
+/** Puts in `OTHERS` each value plus, minus, times or over the other. `operator` is that sign's character. */
+export function calculate(count: u32, operator: u8): void {
+  for (let at: usize = 0; at < 8 * count; at += 16) {
+    const a = v128.load(at, VALUES);
+    const b = v128.load(at, OTHERS);
+    if (operator == PLUS) v128.store(at, f64x2.add(a, b), OTHERS);
+    else if (operator == MINUS) v128.store(at, f64x2.sub(a, b), OTHERS);
+    else if (operator == TIMES) v128.store(at, f64x2.mul(a, b), OTHERS);
+    else v128.store(at, f64x2.div(a, b), OTHERS);
+  }
+}
+
+/** Puts the values in `OTHERS`, with `filler` for NaN. */
+export function fillGaps(count: u32, filler: f64): void {
+  for (let at: usize = 0; at < 8 * count; at += 16) {
+    const values = v128.load(at, VALUES);
+    v128.store(at, v128.bitselect(values, f64x2.splat(filler), f64x2.eq(values, values)), OTHERS);
   }
 }
 
