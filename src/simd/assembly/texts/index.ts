@@ -6,14 +6,10 @@ export const BATCH: u32 = 1024;
 export const OFFSETS = memory.data(4 * (BATCH + 1), 16);
 export const NUMBERS = memory.data(4 * BATCH, 16);
 const HASHES = memory.data(4 * BATCH, 16);
-/** Takes the result of loads that are made only to fill the cache. */
-const SINK = memory.data(4, 4);
 
 const SHORT: u32 = 16;
 const HEADER: u32 = 8;
 const ARENA_STEP: u32 = 1 << 16;
-/** A larger table is slow to probe unless its slots are fetched ahead. */
-const CACHED_SLOTS: u32 = 1 << 15;
 
 // A slot is a hash and the address of an entry, or 0. An entry is a number, a length and the text.
 let slots: usize = 0;
@@ -88,16 +84,6 @@ function newEntry(start: usize, length: u32): usize {
   return entry;
 }
 
-/** WebAssembly has no prefetch, but the processor overlaps loads that nothing waits for. */
-function fetchAhead(batch: u32): void {
-  let sink: u32 = 0;
-  for (let at: u32 = 0; at < 4 * batch; at += 4) {
-    store<u32>(at, load<u32>(slots + 8 * (load<u32>(at, HASHES) & mask), 4), NUMBERS);
-  }
-  for (let at: u32 = 0; at < 4 * batch; at += 4) sink ^= load<u32>(load<u32>(at, NUMBERS), HEADER);
-  store<u32>(SINK, sink);
-}
-
 /** Fills `NUMBERS` for the first `batch` texts. */
 export function numberTexts(batch: u32): void {
   if (8 * (count + batch) > 5 * mask) growTable(2 * (count + batch));
@@ -106,7 +92,6 @@ export function numberTexts(batch: u32): void {
     const offset = load<u32>(at, OFFSETS);
     store<u32>(at, inline.always(hashOf(base + offset, load<u32>(at + 4, OFFSETS) - offset)), HASHES);
   }
-  if (mask > CACHED_SLOTS) fetchAhead(batch);
   for (let at: u32 = 0; at < 4 * batch; at += 4) {
     const start = base + load<u32>(at, OFFSETS);
     const length = load<u32>(at + 4, OFFSETS) - load<u32>(at, OFFSETS);
