@@ -10,12 +10,15 @@ import type { Field, Scanner } from './scanner';
 export type ColumnReader = (onBad: (row: number, text: string) => void) => ColumnData;
 
 const MOST_ENTRIES = 1 << 17;
-const MOST_CHARACTERS = 8 << 20;
+const MOST_BYTES = 8 << 20;
 
 let lastOwner = 0;
 
+const textAt = (scanner: Scanner, field: Field, row: number): string =>
+  textOf(scanner.jsonAt(field, row) as string).trim();
+
 /** Codes the field's spellings, asking `codeOf` only about those that the kernels have not cached for `owner`. */
-function readCodes(scanner: Scanner, field: Field, owner: number, codeOf: (json: string) => number): Int32Array {
+function readCodes(scanner: Scanner, field: Field, owner: number, codeOf: (row: number) => number): Int32Array {
   const { kernels, rowCount, out, pending } = scanner;
   const left = kernels.readCodes(field.cell, rowCount, out, pending, owner);
   const { words } = scanner;
@@ -24,29 +27,28 @@ function readCodes(scanner: Scanner, field: Field, owner: number, codeOf: (json:
   for (let at = pending >> 2, end = at + 2 * left; at < end; at += 2) {
     const row = words[at];
     const cached = words[at + 1] >> 2;
-    codes[row] =
-      cached === 0 || words[cached] === unknown ? codeOf(scanner.jsonAt(field, row) as string) : words[cached];
+    codes[row] = cached === 0 || words[cached] === unknown ? codeOf(row) : words[cached];
     if (cached !== 0) words[cached] = codes[row];
   }
   return codes;
 }
 
 function textReader(scanner: Scanner, field: Field, { markers }: FieldRules): ColumnReader {
-  let builder: TextList | undefined;
+  let entries: TextList | undefined;
   let owner = 0;
-  let characters = 0;
   return () => {
     // Starting afresh bounds the memory of a field whose values hardly repeat.
-    if (!builder || builder.length > MOST_ENTRIES || characters > MOST_CHARACTERS) {
-      [builder, owner, characters] = [new TextList(), ++lastOwner, 0];
+    if (!entries || entries.length > MOST_ENTRIES || entries.byteLength > MOST_BYTES) {
+      [entries, owner] = [new TextList(), ++lastOwner];
     }
-    const entries = builder;
-    const values = readCodes(scanner, field, owner, (json) => {
+    const dictionary = entries;
+    const values = readCodes(scanner, field, owner, (row) => {
+      if (markers.texts.size === 0 && scanner.addPlainText(field, row, dictionary)) return dictionary.length - 1;
+      const json = scanner.jsonAt(field, row) as string;
       const text = textOf(json);
-      characters += text.length;
-      return json === 'NaN' || markers.texts.has(text) ? MISSING_CODE : entries.add(text);
+      return json === 'NaN' || markers.texts.has(text) ? MISSING_CODE : dictionary.add(text);
     });
-    return { type: 'text', values, dictionary: entries };
+    return { type: 'text', values, dictionary };
   };
 }
 
@@ -54,7 +56,7 @@ function textReader(scanner: Scanner, field: Field, { markers }: FieldRules): Co
 function spelledReader(scanner: Scanner, field: Field, rules: FieldRules): ColumnReader {
   return (onBad) => {
     const texts: string[] = [];
-    const codes = readCodes(scanner, field, ++lastOwner, (json) => texts.push(textOf(json).trim()) - 1);
+    const codes = readCodes(scanner, field, ++lastOwner, (row) => texts.push(textAt(scanner, field, row)) - 1);
     const read = texts.map((text) => readValue(text, rules));
     const values = new Float64Array(codes.length);
     for (let row = 0; row < codes.length; row++) {
@@ -84,7 +86,7 @@ function kernelReader(scanner: Scanner, field: Field, rules: FieldRules): Column
         values[row] = times.zone.instantOf(values[row]);
         continue;
       }
-      const text = textOf(scanner.jsonAt(field, row) as string).trim();
+      const text = textAt(scanner, field, row);
       const value = readValue(text, rules);
       if (value === undefined) onBad(row, text);
       else values[row] = value;

@@ -1,9 +1,8 @@
-import { instantiate, type KernelMemory, reserve } from '../../simd/loader';
+import { type TextList, viewOf } from '../../frame/text-list';
+import { type Exported, instantiate, type KernelMemory, reserve } from '../../simd/loader';
 import { spelling } from '../csv/field-text';
 import { LF } from '../source/line-number';
 import { endOfLine } from '../text/lines';
-
-type Exported<Name extends string> = Readonly<Record<Name, { readonly value: number }>>;
 
 /** The functions are described in `simd/assembly/jsonl`. */
 interface JsonlKernels
@@ -41,6 +40,9 @@ export interface Refusal {
   readonly reason: 'malformed' | 'isRagged' | 'isTooDeep' | 'isFull' | 'isIndexFull';
 }
 
+const QUOTE = 34;
+const BACKSLASH = 92;
+const LAST_ASCII = 127;
 const CELL_BYTES = 8;
 const MOST_IDLE = 2;
 /** WebAssembly memory never shrinks, so a scanner that has met a huge line is not kept. */
@@ -66,6 +68,7 @@ export class Scanner {
   private rowBytes = 0;
   private wordView = new Int32Array(0);
   private byteView = Buffer.alloc(0);
+  private dataView = viewOf(this.byteView);
 
   /** A scanner that nothing else uses until it is released. The empty name explodes a line that is an array. */
   static take(exploded: readonly string[], encoding: string | undefined): Scanner {
@@ -96,7 +99,10 @@ export class Scanner {
   }
 
   private get bytes(): Buffer {
-    if (this.byteView.length === 0) this.byteView = Buffer.from(this.kernels.memory.buffer);
+    if (this.byteView.length === 0) {
+      this.byteView = Buffer.from(this.kernels.memory.buffer);
+      this.dataView = viewOf(this.byteView);
+    }
     return this.byteView;
   }
 
@@ -157,6 +163,18 @@ export class Scanner {
     const at = (this.index + row * this.rowBytes + cell) >> 2;
     const { words } = this;
     return words[at] === 0 ? null : spelling(this.bytes, words[at], words[at + 1], this.encoding);
+  }
+
+  /** Adds the value to the list if it is a string of ASCII without escapes, and says whether it was. */
+  addPlainText({ cell }: Field, row: number, list: TextList): boolean {
+    const at = (this.index + row * this.rowBytes + cell) >> 2;
+    const { words, bytes } = this;
+    const start = words[at] + 1;
+    const end = words[at + 1] - 1;
+    if (bytes[end] !== QUOTE) return false;
+    for (let next = start; next < end; next++) if (bytes[next] === BACKSLASH || bytes[next] > LAST_ASCII) return false;
+    list.addBytes(this.dataView, start, end);
+    return true;
   }
 
   private adoptNodes(): boolean {

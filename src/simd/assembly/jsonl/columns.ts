@@ -4,6 +4,7 @@
 import { internText, makeRoomForTexts, UNKNOWN_CODE } from '../fields/intern';
 import { parseNumber } from '../fields/number';
 import { hadOffset, parseTime } from '../time/parse';
+import { forgetShape, offerShape, shapeHasOffset, timeByShape } from '../time/shape';
 import { firstRow, rowBytes } from './rows';
 import { QUOTE } from './tokens';
 
@@ -27,13 +28,20 @@ export function readNumbers(cell: u32, rows: u32, out: usize, pending: usize): u
 
 /** With `hasZone`, a time that names no offset is listed too, with its wall time in `out`. */
 export function readTimes(cell: u32, rows: u32, out: usize, pending: usize, order: i32, hasZone: bool): u32 {
+  forgetShape();
   let left: u32 = 0;
   for (let row: u32 = 0, at = firstRow + cell; row < rows; row++, at += rowBytes) {
     const start = load<u32>(at);
-    const isString = start != 0 && load<u8>(start) == QUOTE;
-    const value = isString ? inline.always(parseTime(start + 1, load<u32>(at, 4) - 1, order)) : NaN;
+    const end = load<u32>(at, 4);
+    let value = inline.always(timeByShape(start, end));
+    let hasOffset = shapeHasOffset;
+    if (F64.isNaN(value) && start != 0 && load<u8>(start) == QUOTE) {
+      value = parseTime(start + 1, end - 1, order);
+      hasOffset = hadOffset;
+      if (!F64.isNaN(value)) offerShape(start, end);
+    }
     store<f64>(out + 8 * row, value);
-    if (F64.isNaN(value) ? start != 0 : hasZone && !hadOffset) store<u32>(pending + 8 * left++, row);
+    if (F64.isNaN(value) ? start != 0 : hasZone && !hasOffset) store<u32>(pending + 8 * left++, row);
   }
   return left;
 }

@@ -1,5 +1,6 @@
 // The tree of the keys seen so far. A node is the address of a record, which JavaScript reads and fills in too.
 
+import { forgetGaps } from './gaps';
 import { refuseDepth } from './tokens';
 
 export const MOST_NODES: u32 = 1 << 16;
@@ -7,18 +8,9 @@ export const NODE_BYTES = 128;
 const KEY_BYTES: u32 = 4 << 20;
 const TABLE_SLOTS = 2 * MOST_NODES;
 
-/** The bytes that followed this node's last value, up to the next value. They predict the next line. */
-export const GAP = 0;
-export const LONGEST_GAP: u32 = 64;
-export const GAP_LENGTH = 64;
-/** A bit for each of the gap's first 32 bytes. */
-export const GAP_MASK = 68;
-/** The node that the gap leads to; 0 while there is no prediction. */
-export const GAP_TARGET = 72;
-/** Whether the gap passes to the next item of an exploded array. */
-export const GAP_ADVANCES = 76;
+// A node starts with the record of a gap, which `gaps.ts` lays out.
 /** Set by JavaScript: the offset of the node's cell in a row. Cell 0 takes what has no column yet. */
-export const CELL = 80;
+export const CELL = 112;
 /** The kinds of value seen here, as bits. */
 export const KINDS = 84;
 export const PARENT = 88;
@@ -47,6 +39,7 @@ export function forgetPaths(): void {
   for (let node = ROOT + NODE_BYTES; node < nodesEnd; node += NODE_BYTES) store<u32>(load<u32>(node, TABLE_SLOT), 0);
   memory.fill(NODES, 0, nodesEnd - NODES);
   nodesEnd = ROOT + NODE_BYTES;
+  forgetGaps();
   keysUsed = 0;
   isFull = false;
 }
@@ -80,27 +73,4 @@ export function childOf(parent: usize, key: usize, length: u32): usize {
     if (load<usize>(node, PARENT) != parent || load<u32>(node, KEY_LENGTH) != length) continue;
     if (memory.compare(load<u32>(node, KEY), key, length) == 0) return node;
   }
-}
-
-function equalBytes(a: usize, b: usize): u32 {
-  const low = i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)));
-  return low | (i8x16.bitmask(i8x16.eq(v128.load(a, 16), v128.load(b, 16))) << 16);
-}
-
-/** Whether the bytes at `at` are those that followed this node's value the last time. */
-export function repeatsGap(node: usize, at: usize): bool {
-  const mask = load<u32>(node, GAP_MASK);
-  if ((inline.always(equalBytes(node + GAP, at)) & mask) != mask || mask == 0) return false;
-  const length = load<u32>(node, GAP_LENGTH);
-  return length <= 32 || equalBytes(node + GAP + length - 32, at + length - 32) == u32.MAX_VALUE;
-}
-
-export function learnGap(node: usize, start: usize, end: usize, target: usize, advances: bool): void {
-  const length = (end - start) as u32;
-  if (length > LONGEST_GAP) return;
-  for (let at: u32 = 0; at < length; at += 16) v128.store(node + GAP + at, v128.load(start + at));
-  store<u32>(node, length, GAP_LENGTH);
-  store<u32>(node, length >= 32 ? u32.MAX_VALUE : (1 << length) - 1, GAP_MASK);
-  store<u32>(node, target, GAP_TARGET);
-  store<u32>(node, u32(advances), GAP_ADVANCES);
 }

@@ -1,23 +1,9 @@
-// Checks and indexes lines. Logs repeat their keys, so the bytes between two values are compared with those of the
-// line before in one step, and are parsed only where they differ.
+// Checks and indexes lines. Logs repeat their keys, so the bytes between two values are compared with those of
+// earlier lines in one step, and are parsed only where they differ.
 
+import { GAP_ADVANCES, GAP_LENGTH, GAP_TARGET, knownGap, learnGap } from './gaps';
 import { ARRAY, addKind, BOOLEAN, keepKinds, NOTHING, NUMBER, STRING, undoKinds } from './kinds';
-import {
-  CELL,
-  childOf,
-  DEPTH,
-  GAP_ADVANCES,
-  GAP_LENGTH,
-  GAP_TARGET,
-  IS_EXPLODED,
-  KEY_LENGTH,
-  KINDS,
-  LINE_START,
-  learnGap,
-  PARENT,
-  ROOT,
-  repeatsGap,
-} from './paths';
+import { CELL, childOf, DEPTH, IS_EXPLODED, KEY_LENGTH, KINDS, LINE_START, PARENT, ROOT } from './paths';
 import { discardRows, firstRow, openRow, repeatOuterCells, rowBytes } from './rows';
 import {
   CLOSE_ARRAY,
@@ -134,9 +120,10 @@ function takeOther(start: usize): usize {
 
 /** Returns the start of the next line, or 0. The hot state stays in locals, and the slow steps use the globals. */
 function scanLine(start: usize): usize {
-  let at = start + load<u32>(LINE_START, GAP_LENGTH);
-  let field = load<u32>(LINE_START, GAP_TARGET) as usize;
-  if (!inline.always(repeatsGap(LINE_START, start))) {
+  let gap = inline.always(knownGap(LINE_START, start));
+  let at = start + load<u32>(gap, GAP_LENGTH);
+  let field = load<u32>(gap, GAP_TARGET) as usize;
+  if (gap == 0) {
     cursor = start;
     node = ROOT;
     if (!descend()) return 0;
@@ -166,13 +153,14 @@ function scanLine(start: usize): usize {
       }
     }
     if (end == 0) return 0;
-    if (inline.always(repeatsGap(field, end))) {
-      at = end + load<u32>(field, GAP_LENGTH);
-      if (load<u32>(field, GAP_ADVANCES)) {
+    gap = inline.always(knownGap(field, end));
+    if (gap != 0) {
+      at = end + load<u32>(gap, GAP_LENGTH);
+      if (load<u32>(gap, GAP_ADVANCES)) {
         row += rowBytes;
         if (!openRow(row)) return 0;
       }
-      field = load<u32>(field, GAP_TARGET);
+      field = load<u32>(gap, GAP_TARGET);
     } else {
       if (!crossGap(field, end)) return 0;
       at = cursor;
