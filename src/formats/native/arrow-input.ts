@@ -3,6 +3,7 @@ import { TsmrError } from '../../common/errors';
 import type { FileReader, FileStatus } from '../../storage/file-system';
 import { readRange } from '../bytes';
 import type { Piece } from '../format';
+import { GrowingBytes } from '../growing-bytes';
 import { loadZstandard, unpackZstandard } from '../zstandard';
 import { encodeTable } from './arrow-output';
 import * as framing from './framing';
@@ -39,13 +40,17 @@ export function damaged(file: FileStatus, cause: unknown): TsmrError {
 
 export const decodeTable = (messages: Uint8Array[]): Table => tableFromIPC(messages, EXACT);
 
-/** Whole messages, each aligned in memory as in the file. */
+/** Whole messages, each aligned in memory as in the file. Each lasts until the next is asked for. */
 async function* messagesIn(reader: FileReader, start: number, end: number): AsyncGenerator<Buffer> {
+  const room = new GrowingBytes();
   let window: Buffer = Buffer.alloc(0);
   for (let at = start; at < end; ) {
     const need = async (bytes: number): Promise<void> => {
       if (window.length >= bytes) return;
-      if (at + bytes <= end) window = await readRange(reader, at, Math.min(end, at + bytes + READ_AHEAD));
+      if (at + bytes <= end) {
+        const count = await reader.read(room.extend(Math.min(end - at, bytes + READ_AHEAD)), at);
+        window = room.take().subarray(0, count);
+      }
       if (window.length < bytes) throw new Error(`it is cut off in the message at byte ${at}`);
     };
     await need(framing.PREFIX_BYTES);
@@ -99,7 +104,7 @@ async function wholeStream(reader: FileReader, file: FileStatus, tail: Buffer): 
   return { schema, pieces: [{ file, start, end: file.size, detail: { schema, dictionaries: null } }] };
 }
 
-/** One table for each record batch of the piece. */
+/** One table for each record batch of the piece. Each lasts until the next is asked for. */
 export async function* tablesIn(
   reader: FileReader,
   { file, start, end, detail }: Piece<ArrowDetail>,
@@ -113,8 +118,8 @@ export async function* tablesIn(
     for await (const message of messagesIn(reader, start, end)) {
       advance(message.length);
       const kind = framing.kindOf(message);
-      if (kind === framing.MessageKind.schema) preamble = [message];
-      else if (kind === framing.MessageKind.dictionary) preamble.push(message);
+      if (kind === framing.MessageKind.schema) preamble = [new Uint8Array(message)];
+      else if (kind === framing.MessageKind.dictionary) preamble.push(new Uint8Array(message));
       else {
         if (framing.isCompressed(message)) await loadZstandard();
         yield decodeTable([...preamble, message]);

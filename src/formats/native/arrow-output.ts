@@ -1,6 +1,7 @@
 import { Column, Table, tableToIPC } from '@uwdata/flechette';
 import type { FileWriter } from '../../storage/file-system';
 import { asBuffer } from '../bytes';
+import { GrowingBytes } from '../growing-bytes';
 import { type Block, END_OF_STREAM, footerLength, headerLength, MAGIC, PREFIX_BYTES, placeBlocks } from './framing';
 
 const GATHERED_BYTES = 1 << 16;
@@ -11,13 +12,15 @@ export function encodeTable(table: Table, format: 'stream' | 'file'): Buffer {
 
 /** Writes an Arrow file one record batch at a time. */
 export class ArrowOutput {
-  private gathered: Uint8Array[] = [MAGIC];
-  private written = 0;
+  private readonly gathered = new GrowingBytes();
+  private readonly encoded = new GrowingBytes();
   private position = MAGIC.length;
   private readonly blocks: Block[] = [];
   private readonly schemas: Table[] = [];
 
-  constructor(private readonly file: FileWriter) {}
+  constructor(private readonly file: FileWriter) {
+    this.gathered.append(MAGIC);
+  }
 
   /** Announces the schema of the batches that follow, from a table with one batch of no rows. */
   async begin(empty: Table): Promise<void> {
@@ -28,7 +31,13 @@ export class ArrowOutput {
 
   /** Takes a table with one batch. */
   async write(table: Table): Promise<void> {
-    const stream = encodeTable(table, 'stream');
+    const { encoded } = this;
+    const sink = {
+      write: (bytes: Uint8Array) => encoded.append(bytes),
+      pad: (count: number) => void encoded.extend(count).fill(0),
+      finish: () => encoded.take(),
+    };
+    const stream = tableToIPC(table, { format: 'stream', sink }) as Buffer;
     const message = stream.subarray(headerLength(stream), stream.length - PREFIX_BYTES);
     const headerBytes = headerLength(message);
     this.blocks.push({ start: this.position, headerBytes, bodyBytes: message.length - headerBytes });
@@ -37,8 +46,8 @@ export class ArrowOutput {
 
   /** A footer can name one schema only. A file with several gets none, so that no other tool reads just a part. */
   async finish(): Promise<void> {
-    this.gathered.push(END_OF_STREAM);
-    if (this.schemas.length === 1) this.gathered.push(this.footer());
+    this.gathered.append(END_OF_STREAM);
+    if (this.schemas.length === 1) this.gathered.append(this.footer());
     await this.flush();
   }
 
@@ -52,16 +61,14 @@ export class ArrowOutput {
   }
 
   private async append(bytes: Uint8Array): Promise<void> {
-    if (bytes.length >= GATHERED_BYTES) await this.flush();
-    this.gathered.push(bytes);
     this.position += bytes.length;
-    if (this.position - this.written >= GATHERED_BYTES) await this.flush();
+    const isSmall = bytes.length < GATHERED_BYTES;
+    if (isSmall) this.gathered.append(bytes);
+    if (!isSmall || this.gathered.length >= GATHERED_BYTES) await this.flush();
+    if (!isSmall) await this.file.write(bytes);
   }
 
   private async flush(): Promise<void> {
-    const parts = this.gathered;
-    this.gathered = [];
-    this.written = this.position;
-    if (parts.length > 0) await this.file.write(parts.length === 1 ? parts[0] : Buffer.concat(parts));
+    if (this.gathered.length > 0) await this.file.write(this.gathered.take());
   }
 }

@@ -11,6 +11,9 @@ import { storedText } from '../stored-text';
 
 export type ArrowBatch = Batch<unknown>;
 
+/** One field of the record batch that is being read. It refuses once the reader has moved on. */
+export type BatchAt = (index: number, name: string) => ArrowBatch;
+
 const NO_BITS = new Uint8Array(0);
 
 export interface Validity {
@@ -19,29 +22,29 @@ export interface Validity {
   readonly validity: Uint8Array;
 }
 
-export function packBits(length: number, isSet: (row: number) => boolean): { bits: Uint8Array; unset: number } {
-  const bits = new Uint8Array((length + 7) >> 3);
+/** A bit for each code that is at least `least`. */
+export function packBits(codes: Int32Array | Int8Array, least: number): { bits: Uint8Array; unset: number } {
+  const bits = new Uint8Array((codes.length + 7) >> 3);
   let unset = 0;
-  for (let row = 0; row < length; row++) {
-    if (isSet(row)) bits[row >> 3] |= 1 << (row & 7);
-    else unset++;
+  for (let row = 0; row < codes.length; row++) {
+    const isUnset = (codes[row] - least) >>> 31;
+    bits[row >> 3] |= (1 - isUnset) << (row & 7);
+    unset += isUnset;
   }
   return { bits, unset };
 }
 
-export function validityOf(length: number, isPresent: (row: number) => boolean): Validity {
-  const { bits, unset } = packBits(length, isPresent);
-  return { length, nullCount: unset, validity: unset > 0 ? bits : NO_BITS };
+export function validityOfCodes(codes: Int32Array | Int8Array): Validity {
+  if (!codes.includes(MISSING_CODE)) return allPresent(codes.length);
+  const { bits, unset } = packBits(codes, 0);
+  return { length: codes.length, nullCount: unset, validity: bits };
 }
 
 export function validityOfNumbers(values: Float64Array): Validity {
-  let row = 0;
-  while (row < values.length && !Number.isNaN(values[row])) row++;
-  return row < values.length ? validityOf(values.length, (at) => !Number.isNaN(values[at])) : allPresent(row);
-}
-
-export function validityOfCodes(codes: Int32Array | Int8Array): Validity {
-  return codes.includes(MISSING_CODE) ? validityOf(codes.length, (row) => codes[row] >= 0) : allPresent(codes.length);
+  if (!values.includes(Number.NaN)) return allPresent(values.length);
+  const codes = new Int8Array(values.length);
+  for (let row = 0; row < codes.length; row++) codes[row] = -Number(Number.isNaN(values[row]));
+  return validityOfCodes(codes);
 }
 
 export const allPresent = (length: number): Validity => ({ length, nullCount: 0, validity: NO_BITS });
@@ -51,9 +54,18 @@ export function makeBatch(type: DataType, validity: Validity, buffers: object): 
   return new Kind({ type, ...validity, ...buffers });
 }
 
-function markMissing(batch: ArrowBatch, values: Float64Array): Float64Array {
-  if (batch.nullCount > 0) {
-    for (let row = 0; row < values.length; row++) if (!batch.isValid(row)) values[row] = Number.NaN;
+/** Few rows are missing, so it goes from one clear bit to the next. */
+function markMissing<Values extends Float64Array | Int32Array | Int8Array>(
+  batch: ArrowBatch,
+  values: Values,
+  missing: number,
+): Values {
+  const validity = batch.validity as Uint8Array;
+  for (let first = 0; batch.nullCount > 0 && first < values.length; first += 8) {
+    for (let clear = ~validity[first >> 3] & 255; clear !== 0; clear &= clear - 1) {
+      const row = first + 31 - Math.clz32(clear & -clear);
+      if (row < values.length) values[row] = missing;
+    }
   }
   return values;
 }
@@ -62,20 +74,21 @@ function markMissing(batch: ArrowBatch, values: Float64Array): Float64Array {
 export function readNumbers(batch: ArrowBatch): Float64Array {
   const values = batch.values as Float64Array | BigInt64Array | BigUint64Array;
   const isWide = values instanceof BigInt64Array || values instanceof BigUint64Array;
-  return markMissing(batch, isWide ? fromInt64(values) : new Float64Array(values));
+  return markMissing(batch, isWide ? fromInt64(values) : new Float64Array(values), Number.NaN);
 }
 
 export function readTimestamps(batch: ArrowBatch): Float64Array {
   // Units count from seconds, in steps of a thousand.
   const { unit } = batch.type as TimestampType;
   if (unit === 0) return readNumbers(batch).map((seconds) => seconds * SECOND_MS);
-  return markMissing(batch, ticksToTimes(batch.values as BigInt64Array, 1000 ** (unit - 1)));
+  return markMissing(batch, ticksToTimes(batch.values as BigInt64Array, 1000 ** (unit - 1)), Number.NaN);
 }
 
 export function readBooleans(batch: ArrowBatch): BooleanData {
   const values = new Int8Array(batch.length);
-  for (let row = 0; row < values.length; row++) values[row] = Number(batch.at(row) ?? MISSING_CODE);
-  return { type: 'boolean', values };
+  const bits = batch.values as Uint8Array;
+  for (let row = 0; row < values.length; row++) values[row] = (bits[row >> 3] >> (row & 7)) & 1;
+  return { type: 'boolean', values: markMissing(batch, values, MISSING_CODE) };
 }
 
 export function readUtf8List(batch: ArrowBatch): TextList {
@@ -88,9 +101,7 @@ const SAMPLED_ROWS = 2048;
 
 /** Texts that repeat are held once. Looking for repeats among messages would cost more than it saves. */
 export function readText(batch: ArrowBatch): TextData {
-  const values = rowNumbers(batch.length);
-  if (batch.nullCount > 0)
-    for (let row = 0; row < values.length; row++) if (!batch.isValid(row)) values[row] = MISSING_CODE;
+  const values = markMissing(batch, rowNumbers(batch.length), MISSING_CODE);
   const data = storedText(values, readUtf8List(batch));
   const sample = values.subarray(0, SAMPLED_ROWS);
   const repeats = distinctText({ ...data, values: sample }).dictionary.length < 0.95 * sample.length;

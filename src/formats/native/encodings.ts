@@ -1,6 +1,13 @@
 import { types } from 'node:util';
 import { binary, bool, type DataType, float64, list, TimeUnit, timestamp, utf8 } from '@uwdata/flechette';
-import { type ColumnData, type ColumnType, isPlainObject, type TextData, valuesOf } from '../../frame/column-data';
+import {
+  type ColumnData,
+  type ColumnType,
+  isPlainObject,
+  MISSING_CODE,
+  type TextData,
+  valuesOf,
+} from '../../frame/column-data';
 import { TextList } from '../../frame/text-list';
 import { ticksToTimes, timesToTicks } from '../int64';
 import * as arrow from './batches';
@@ -69,7 +76,7 @@ function cellwise(
     holds: (data) => cellsOf(data).every((value) => value === null || isExact(value)),
     encode(data: ColumnData): [arrow.Validity, object] {
       const cells = cellsOf(data);
-      return [arrow.validityOf(cells.length, (row) => cells[row] !== null), store(cells)];
+      return [arrow.validityOfCodes(Int8Array.from(cells, (cell) => (cell === null ? MISSING_CODE : 0))), store(cells)];
     },
     decode(batch: arrow.ArrowBatch): ColumnData {
       const cellAt = load(batch);
@@ -130,7 +137,7 @@ export const ENCODINGS: Record<string, Encoding> = {
     holds: (data) => data.type === 'boolean',
     encode: ({ values }) => [
       arrow.validityOfCodes(values as Int8Array),
-      { values: arrow.packBits(values.length, (row) => values[row] === 1).bits },
+      { values: arrow.packBits(values as Int8Array, 1).bits },
     ],
     decode: arrow.readBooleans,
   },

@@ -7,7 +7,7 @@ import { Replan } from '../format';
 import { hasLongIntegers } from '../int64';
 import { plainValue } from '../plain-value';
 import { type Declared, distinctNames } from '../table-schema';
-import { type ArrowBatch, readBooleans, readNumbers, readText, readTimestamps } from './batches';
+import { type ArrowBatch, type BatchAt, readBooleans, readNumbers, readText, readTimestamps } from './batches';
 import { zoneOfType } from './zones';
 
 const TYPES = new Map<number, ColumnType | null>([
@@ -54,13 +54,17 @@ function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
 }
 
 /** The columns of a table with one batch. */
-export function foreignColumns(table: Table, longIntegers: readonly string[]): Map<string, Column | null> {
+export function foreignColumns(
+  table: Table,
+  longIntegers: readonly string[],
+  batchAt: BatchAt,
+): Map<string, Column | null> {
   const columns = new Map<string, Column | null>();
   const overlong: string[] = [];
   declaredColumns(table, longIntegers).forEach(([name, type], index) => {
-    const [batch] = table.children[index].data as ArrowBatch[];
+    const batch = batchAt(index, name);
     if (type === 'number' && isInt64(batch) && hasLongIntegers(readNumbers(batch))) overlong.push(name);
-    columns.set(name, type && Column.lazy(type, batch.length, () => decode(batch, type)));
+    columns.set(name, type && Column.lazy(type, batch.length, () => decode(batchAt(index, name), type)));
   });
   if (overlong.length > 0) throw new Replan(overlong);
   return columns;

@@ -7,10 +7,10 @@ import { KeyVal } from '../../frame/keyval';
 import type { FileStatus } from '../../storage/file-system';
 import { fileSystemOf } from '../../storage/registry';
 import { mapFiles } from '../bytes';
-import type { FormatReader, Piece } from '../format';
+import { type FormatReader, type Piece, usedTooLate } from '../format';
 import { conform, longIntegerNote, type TableSchema, unite } from '../table-schema';
 import { type ArrowDetail, cutArrowFile, damaged, decodeTable, tablesIn } from './arrow-input';
-import type { ArrowBatch } from './batches';
+import type { ArrowBatch, BatchAt } from './batches';
 import { ENCODINGS } from './encodings';
 import { declaredColumns, foreignColumns } from './foreign';
 import { assemble, type Header, METADATA_KEY, parseHeader } from './layout';
@@ -44,13 +44,12 @@ function asType(data: ColumnData, type: ColumnType): ColumnData {
   return narrowed.type === type ? narrowed : missingData(type, values.length);
 }
 
-function storedPairs(table: Table, header: Header): KeyVal {
+function storedPairs(table: Table, header: Header, batchAt: BatchAt): KeyVal {
   const ownLayout = table.batchMetadata?.[0]?.get(METADATA_KEY);
   const indexes = new Map(table.names.map((name, index) => [name, index]));
   return assemble(ownLayout ? JSON.parse(ownLayout) : header.layout, table.numRows, (field, type) => {
     const index = indexes.get(field) as number;
-    const [batch] = table.children[index].data as ArrowBatch[];
-    return asType(ENCODINGS[header.encodings[index]].decode(batch), type);
+    return asType(ENCODINGS[header.encodings[index]].decode(batchAt(index, field)), type);
   });
 }
 
@@ -102,11 +101,17 @@ export const nativeReader: FormatReader<object, NativeShared, ArrowDetail> = {
       for await (const table of tablesIn(reader, piece, (bytes) => context.advance(bytes))) {
         if (table.numRows === 0) continue;
         const header = headerOf(table, piece.file);
-        if (header) yield storedPairs(table, header);
+        let isCurrent = true;
+        const batchAt: BatchAt = (index, name) => {
+          if (!isCurrent) throw usedTooLate(name);
+          return table.children[index].data[0] as ArrowBatch;
+        };
+        if (header) yield storedPairs(table, header, batchAt);
         else {
-          const columns = foreignColumns(table, longIntegers);
+          const columns = foreignColumns(table, longIntegers, batchAt);
           yield conform(foreign, table.numRows, (name) => columns.get(name) ?? null);
         }
+        isCurrent = false;
       }
     } finally {
       await reader.close();

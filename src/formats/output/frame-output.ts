@@ -1,6 +1,7 @@
-import { isAscii } from 'node:buffer';
+import { constants, isAscii } from 'node:buffer';
 import { TsmrError } from '../../common/errors';
 import { badOption, checkOptionNames } from '../../common/options';
+import { formatBytes } from '../../common/units';
 import type { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
 import type { WriteOptions } from '../../frame/output';
@@ -8,11 +9,14 @@ import { resolvePath } from '../../storage/paths';
 import { fileSystemOf } from '../../storage/registry';
 import { boundedRuns } from '../batch-size';
 import { csv } from '../csv/options';
+import { GrowingBytes } from '../growing-bytes';
 import { inferOutputFormat, writerOf } from '../registry';
 import { csvSpeller } from './csv-writer';
 import { gzipped } from './gzipped';
 import { RUN_BYTES } from './text-output';
 import { writeBatch } from './write-batch';
+
+const LONGEST_TEXT = constants.MAX_STRING_LENGTH;
 
 export async function writeFrame(frame: Frame, userPath: string, options: WriteOptions): Promise<void> {
   checkOptionNames('write', options, ['outputFormat', 'overwrite']);
@@ -29,22 +33,22 @@ export async function writeFrame(frame: Frame, userPath: string, options: WriteO
   await writeBatch(await fileSystem.create(path, { overwrite: options.overwrite }), format, KeyVal.of(null, frame));
 }
 
-/** The bytes gather in one buffer of about the size that the rows so far foretell, and become a string once. */
 export function frameToCsv(frame: Frame, options: object): string {
   const spell = csvSpeller(csv(options).options);
-  let bytes = Buffer.alloc(0);
-  let [size, rowsLeft] = [0, frame.numRows];
+  const gathered = new GrowingBytes();
   for (const { run } of boundedRuns(KeyVal.of(null, frame), RUN_BYTES)) {
     const spelled = spell(run.valueItems as Frame);
-    rowsLeft -= run.length;
-    if (size + spelled.length > bytes.length) {
-      const expected = ((size + spelled.length) * (frame.numRows + 1)) / (frame.numRows + 1 - rowsLeft);
-      const larger = Buffer.allocUnsafe(Math.ceil(1.2 * expected));
-      bytes.copy(larger, 0, 0, size);
-      bytes = larger;
+    // The first rows foretell the size of all.
+    if (gathered.length === 0)
+      gathered.reserve(Math.min(LONGEST_TEXT, (spelled.length * frame.numRows) / (run.length + 1)));
+    if (gathered.length + spelled.length > LONGEST_TEXT) {
+      throw new TsmrError(
+        'LIMIT',
+        `The CSV text would pass the ${formatBytes(LONGEST_TEXT)} that a string holds. Use \`write\`.`,
+      );
     }
-    size += spelled.copy(bytes, size);
+    gathered.append(spelled);
   }
-  bytes = bytes.subarray(0, size);
+  const bytes = gathered.take();
   return bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
 }

@@ -3,6 +3,7 @@ import type { KeyVal } from '../../frame/keyval';
 import type { FileWriter } from '../../storage/file-system';
 import { boundedRuns } from '../batch-size';
 import type { BatchWriter } from '../format';
+import { GrowingBytes } from '../growing-bytes';
 import { iconv } from '../source/encoding';
 
 const GATHERED_BYTES = 1 << 18;
@@ -19,8 +20,7 @@ export const withGzip = (extension: string, { gzip }: TextOutputOptions): string
 
 /** Takes whole UTF-8 characters in small pieces, and writes them recoded, compressed and in large ones. */
 export class TextOutput {
-  private gathered = Buffer.alloc(0);
-  private gatheredBytes = 0;
+  private readonly gathered = new GrowingBytes();
   private readonly encoder: { write(text: string): Buffer } | null;
   private readonly gzip: Gzip | null;
   private readonly packed: Buffer[] = [];
@@ -39,11 +39,8 @@ export class TextOutput {
 
   /** Copies `bytes` at once. */
   async write(bytes: Uint8Array): Promise<void> {
-    const size = this.gatheredBytes + bytes.length;
-    if (size > this.gathered.length) this.gathered = Buffer.concat([this.gathered], size + Math.min(size, RUN_BYTES));
-    this.gathered.set(bytes, this.gatheredBytes);
-    this.gatheredBytes += bytes.length;
-    if (this.gatheredBytes >= GATHERED_BYTES) await this.flush();
+    this.gathered.append(bytes);
+    if (this.gathered.length >= GATHERED_BYTES) await this.flush();
   }
 
   async finish(): Promise<void> {
@@ -54,9 +51,8 @@ export class TextOutput {
   }
 
   private async flush(): Promise<void> {
-    const plain = this.gathered.subarray(0, this.gatheredBytes);
+    const plain = this.gathered.take();
     const bytes = this.encoder?.write(plain.toString()) ?? plain;
-    this.gatheredBytes = 0;
     const { gzip } = this;
     await (gzip ? this.pack((done) => gzip.write(Buffer.from(bytes), done)) : this.file.write(bytes));
   }

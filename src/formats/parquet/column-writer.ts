@@ -4,7 +4,6 @@ import { compress } from 'snappy';
 import type { Column } from '../../frame/column';
 import type { ColumnData, NumericData, TextData } from '../../frame/column-data';
 import { totalLength } from '../../frame/concat';
-import { mixBits } from '../../frame/hash';
 import { compactText, textData } from '../../frame/text-data';
 import { viewOf } from '../../frame/text-list';
 import { asBuffer } from '../bytes';
@@ -16,7 +15,7 @@ const { ByteWriter } = require('hyparquet-writer/src/bytewriter.js');
 const { writePageHeader } = require('hyparquet-writer/src/datapage.js');
 
 const MICROSECONDS = 1000;
-const MOST_CODED_NUMBERS = 1 << 16;
+const MOST_CODED_NUMBERS = 2 ** 16 - 1;
 
 /** The values that are present. */
 interface Encoded {
@@ -41,14 +40,15 @@ function encodeNumbers(numbers: Float64Array): Encoded {
   const most = Math.min(MOST_CODED_NUMBERS, numbers.length >> 1);
   const halves = new Int32Array(numbers.buffer, numbers.byteOffset, 2 * numbers.length);
   const entries = new Int32Array(2 * most);
-  const codeAfter = new Int32Array(2 << bitWidthOf(most));
+  const codeAfter = new Uint16Array(4 << bitWidthOf(most));
   const mask = codeAfter.length - 1;
+  const shift = Math.clz32(mask);
   const codes = new Int32Array(numbers.length);
   let count = 0;
   for (let row = 0; row < codes.length; row++) {
     const low = halves[2 * row];
     const high = halves[2 * row + 1];
-    let slot = mixBits(low ^ Math.imul(high, 0x9e3779b1)) & mask;
+    let slot = Math.imul(low ^ high ^ (high >>> 15), 0x9e3779b1) >>> shift;
     let code = codeAfter[slot] - 1;
     while (code >= 0 && (entries[2 * code] !== low || entries[2 * code + 1] !== high)) {
       slot = (slot + 1) & mask;

@@ -5,6 +5,7 @@ import type { FileReader, FileStatus } from '../../storage/file-system';
 import { fileSystemOf } from '../../storage/registry';
 import { mapFiles, readRange } from '../bytes';
 import { type FormatReader, type Piece, Replan, usedTooLate } from '../format';
+import { GrowingBytes } from '../growing-bytes';
 import { hasLongIntegers } from '../int64';
 import { conform, longIntegerNote, type TableSchema, unite } from '../table-schema';
 import { loadZstandard } from '../zstandard';
@@ -49,7 +50,7 @@ function knownLongIntegers(footer: Footer): string[] {
     .map(({ name }) => name);
 }
 
-let scratch = Buffer.alloc(0);
+const scratch = new GrowingBytes();
 
 /** Storage that answers at once is asked only for the columns that are touched. The bytes last until the next call. */
 async function chunkReader(reader: FileReader, group: RowGroup): Promise<ChunkBytes> {
@@ -59,8 +60,8 @@ async function chunkReader(reader: FileReader, group: RowGroup): Promise<ChunkBy
     return ({ start, end }) => bytes.subarray(start - group.start, end - group.start);
   }
   return ({ start, end }) => {
-    if (scratch.length < end - start) scratch = Buffer.allocUnsafeSlow(end - start);
-    return scratch.subarray(0, readNow.call(reader, scratch.subarray(0, end - start), start));
+    const count = readNow.call(reader, scratch.extend(end - start), start);
+    return scratch.take().subarray(0, count);
   };
 }
 
