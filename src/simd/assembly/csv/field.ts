@@ -6,6 +6,11 @@ export function entryOf(row: u32, field: u32): usize {
   return load<u32>(4 * row, ROWS) + 4 * field;
 }
 
+/** That of the next row. */
+export function entryAfter(row: u32, field: u32): usize {
+  return load<u32>(4 * row, ROWS + 4) + 4 * field;
+}
+
 /** The field without spaces and quotes around it: its start in the low half, and its end in the high half. */
 export function bareField(entry: usize): u64 {
   let start = load<u32>(entry) + 1;

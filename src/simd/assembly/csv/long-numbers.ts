@@ -2,8 +2,8 @@
 
 import { groupsOfEight, groupsOfFour } from '../fields/number';
 import { scale } from '../fields/scale';
-import { bareField, entryOf, leaveFaulty } from './field';
-import { DIGITS, VALUES } from './layout';
+import { bareField, entryAfter, entryOf, leaveFaulty } from './field';
+import { VALUES } from './layout';
 
 const MINUS = 45;
 const ZERO = 48;
@@ -30,43 +30,44 @@ for (let length: u32 = 0; length <= TOO_LONG; length++) {
     writeRecipe(RECIPES + 64 * (64 * length + key), length, key >> 1, key & 1);
 }
 
-/** Writes the digits without the mark and with zeros after them, and the recipe. What is no digit comes out above 9. */
-function gather(row: u32, before: u32, end: u32, wanted: v128): void {
-  const signs = i8x16.bitmask(i8x16.eq(v128.load(before, 1), wanted)) as u32;
-  const sign = signs & 1;
-  const recipe = 64 * (64 * min(end - before - 1, TOO_LONG) + 2 * ctz(signs ^ sign ^ 0x10000) + sign);
+/** The position before the field in the low half, and the one after it in the high half. */
+function boundsOf(entry: usize, isPadded: bool): u64 {
+  return isPadded ? inline.always(bareField(entry)) - 1 : load<u64>(entry);
+}
+
+/** A bit for a sign in the first byte, and one for each mark in the others. */
+function signsOf(bounds: u64, wanted: v128): u32 {
+  return i8x16.bitmask(i8x16.eq(v128.load(bounds as u32, 1), wanted));
+}
+
+function recipeOf(bounds: u64, signs: u32): u32 {
+  const length = min(((bounds >> 32) as u32) - (bounds as u32) - 1, TOO_LONG);
+  return 64 * (64 * length + 2 * ctz((signs & ~1) | 0x10000) + (signs & 1));
+}
+
+/** The digits without the mark and with zeros after them. What is no digit comes out above 9. */
+function digitsOf(bounds: u64, signs: u32, recipe: u32): v128 {
+  const before = (bounds as u32) + (signs & 1);
   const zeros = i8x16.splat(ZERO as i8);
-  const whole = v128.and(v128.xor(v128.load(before + sign, 1), zeros), v128.load(recipe, RECIPES));
-  const fraction = v128.and(v128.xor(v128.load(before + sign, 2), zeros), v128.load(recipe, RECIPES + 16));
-  v128.store(16 * row, v128.or(whole, fraction), DIGITS);
-  store<u32>(8 * row, recipe, VALUES);
+  const whole = v128.and(v128.xor(v128.load(before, 1), zeros), v128.load(recipe, RECIPES));
+  return v128.or(whole, v128.and(v128.xor(v128.load(before, 2), zeros), v128.load(recipe, RECIPES + 16)));
 }
 
-function gatherAll(field: u32, count: u32, mark: u32, isPadded: bool): void {
+function readPairs(field: u32, count: u32, mark: u32, isPadded: bool): u32 {
   const wanted = i8x16.replace_lane(i8x16.splat(mark as i8), 0, MINUS as i8);
-  let row: u32 = 0;
-  do {
-    const entry = inline.always(entryOf(row, field));
-    if (isPadded) {
-      const bare = inline.always(bareField(entry));
-      inline.always(gather(row, (bare as u32) - 1, (bare >> 32) as u32, wanted));
-    } else {
-      inline.always(gather(row, load<u32>(entry), load<u32>(entry, 4), wanted));
-    }
-  } while (++row <= count);
-}
-
-/** Fills `VALUES`, two rows at a time, and returns how many rows it left pending. */
-export function readLongNumbers(field: u32, count: u32, mark: u32, isPadded: bool): u32 {
-  if (isPadded) inline.always(gatherAll(field, count, mark, true));
-  else inline.always(gatherAll(field, count, mark, false));
   let left: u32 = 0;
   let row: u32 = 0;
   do {
-    const first = v128.load(16 * row, DIGITS);
-    const second = v128.load(16 * row, DIGITS + 16);
-    const firstSizes = v128.load(load<u32>(8 * row, VALUES), RECIPES + 32);
-    const secondSizes = v128.load(load<u32>(8 * row, VALUES + 8), RECIPES + 32);
+    const firstBounds = inline.always(boundsOf(inline.always(entryOf(row, field)), isPadded));
+    const secondBounds = inline.always(boundsOf(inline.always(entryAfter(row, field)), isPadded));
+    const firstSigns = inline.always(signsOf(firstBounds, wanted));
+    const secondSigns = inline.always(signsOf(secondBounds, wanted));
+    const firstRecipe = inline.always(recipeOf(firstBounds, firstSigns));
+    const secondRecipe = inline.always(recipeOf(secondBounds, secondSigns));
+    const first = inline.always(digitsOf(firstBounds, firstSigns, firstRecipe));
+    const second = inline.always(digitsOf(secondBounds, secondSigns, secondRecipe));
+    const firstSizes = v128.load(firstRecipe, RECIPES + 32);
+    const secondSizes = v128.load(secondRecipe, RECIPES + 32);
     const eights = inline.always(
       groupsOfEight(inline.always(groupsOfFour(first)), inline.always(groupsOfFour(second))),
     );
@@ -83,4 +84,10 @@ export function readLongNumbers(field: u32, count: u32, mark: u32, isPadded: boo
     row += 2;
   } while (row < count);
   return left;
+}
+
+/** Fills `VALUES`, two rows at a time, and returns how many rows it left pending. */
+export function readLongNumbers(field: u32, count: u32, mark: u32, isPadded: bool): u32 {
+  if (isPadded) return inline.always(readPairs(field, count, mark, true));
+  return inline.always(readPairs(field, count, mark, false));
 }

@@ -19,7 +19,6 @@ export let quote = NO_QUOTE;
 // What the byte before the strip was: inside quotes (all bits set), and a blank or a line end.
 let wasInside: u64 = 0;
 let wasGap: u64 = 0;
-let stripHasQuote = false;
 /** The LF and CR bytes so far, inside quotes or not. */
 export let breakCount: u32 = 0;
 
@@ -44,29 +43,29 @@ function either(bytes: v128, first: v128, second: v128): v128 {
   return v128.or(i8x16.eq(bytes, first), i8x16.eq(bytes, second));
 }
 
+/** Writes the masks of the `nth` vector of a block, and returns its LF and CR bytes. */
+function classifyVector(block: usize, mask: u32, nth: u32, stop: v128, quotes: v128, feeds: v128, returns: v128): v128 {
+  const bytes = v128.load(block + 16 * nth);
+  const breaks = inline.always(either(bytes, feeds, returns));
+  store<u16>(mask + 2 * nth, i8x16.bitmask(v128.or(breaks, i8x16.eq(bytes, stop))), STOPS);
+  store<u16>(mask + 2 * nth, i8x16.bitmask(i8x16.eq(bytes, quotes)), QUOTES);
+  return breaks;
+}
+
 /** Returns the number of LF and CR bytes. */
 function classify(strip: usize, blocks: u32): u32 {
-  const separators = v128.load(WANTED);
+  const stop = v128.load(WANTED);
   const quotes = v128.load(WANTED, 16);
   const feeds = v128.load(WANTED, 32);
   const returns = v128.load(WANTED, 48);
-  let anyQuote = i8x16.splat(0);
   let negatedCounts = i8x16.splat(0);
-  for (let at = strip, mask: u32 = 0; mask < blocks * 8; at += 32, mask += 4) {
-    const first = v128.load(at);
-    const second = v128.load(at, 16);
-    const firstBreaks = inline.always(either(first, feeds, returns));
-    const secondBreaks = inline.always(either(second, feeds, returns));
-    const firstQuotes = i8x16.eq(first, quotes);
-    const secondQuotes = i8x16.eq(second, quotes);
-    store<u16>(mask, i8x16.bitmask(v128.or(firstBreaks, i8x16.eq(first, separators))), STOPS);
-    store<u16>(mask, i8x16.bitmask(v128.or(secondBreaks, i8x16.eq(second, separators))), STOPS + 2);
-    store<u16>(mask, i8x16.bitmask(firstQuotes), QUOTES);
-    store<u16>(mask, i8x16.bitmask(secondQuotes), QUOTES + 2);
-    anyQuote = v128.or(anyQuote, v128.or(firstQuotes, secondQuotes));
-    negatedCounts = i8x16.add(negatedCounts, i8x16.add(firstBreaks, secondBreaks));
+  for (let at = strip, mask: u32 = 0; mask < blocks * 8; at += 64, mask += 8) {
+    const first = inline.always(classifyVector(at, mask, 0, stop, quotes, feeds, returns));
+    const second = inline.always(classifyVector(at, mask, 1, stop, quotes, feeds, returns));
+    const third = inline.always(classifyVector(at, mask, 2, stop, quotes, feeds, returns));
+    const fourth = inline.always(classifyVector(at, mask, 3, stop, quotes, feeds, returns));
+    negatedCounts = i8x16.add(negatedCounts, i8x16.add(i8x16.add(first, second), i8x16.add(third, fourth)));
   }
-  stripHasQuote = quote != NO_QUOTE && v128.any_true(anyQuote);
   const counts = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(i8x16.neg(negatedCounts)));
   return (
     i32x4.extract_lane(counts, 0) +
@@ -90,6 +89,12 @@ function joinBlanks(strip: usize, blocks: u32): void {
     store<u64>(8 * block, gaps & ~(blanks & ((gaps << 1) | wasGap)), STOPS);
     wasGap = gaps >> 63;
   }
+}
+
+function anyQuote(blocks: u32): bool {
+  let any = i8x16.splat(0);
+  for (let mask: u32 = 0; mask < blocks * 8; mask += 16) any = v128.or(any, v128.load(mask, QUOTES));
+  return v128.any_true(any);
 }
 
 /** Each bit becomes the parity of the bits up to it in its half. */
@@ -154,7 +159,7 @@ export function findStops(strip: usize, blocks: u32): usize {
   breakCount += classify(strip, blocks);
   if (separator == SPACE) joinBlanks(strip, blocks);
   const insideBefore = wasInside;
-  const hasQuotes = stripHasQuote || insideBefore != 0;
+  const hasQuotes = insideBefore != 0 || (quote != NO_QUOTE && anyQuote(blocks));
   if (hasQuotes && clearQuotedStops(blocks, insideBefore)) {
     dropStrayQuotes(strip, blocks, insideBefore != 0);
     clearQuotedStops(blocks, insideBefore);

@@ -35,7 +35,13 @@ function listStops(masks: usize, strip: usize, blocks: u32, lastEntry: usize, fi
     let rest = inline.always(writeFive(entry, block, stops));
     if (fives > 1) rest = inline.always(writeFive(entry + 20, block, rest));
     if (fives > 2) rest = inline.always(writeFive(entry + 40, block, rest));
-    for (let next = entry + 20 * fives; rest != 0; next += 20) rest = inline.always(writeFive(next, block, rest));
+    if (rest != 0) {
+      let next = entry + 20 * fives;
+      do {
+        rest = inline.always(writeFive(next, block, rest));
+        next += 20;
+      } while (rest != 0);
+    }
     entry += 4 * (popcnt(stops) as u32);
     block += 64;
     mask += 8;
@@ -55,6 +61,14 @@ function listLines(lastEntry: usize, mostLines: u32, mayGuess: bool): u32 {
   let stride: usize = 4;
   for (let before = ENDS; listed < full; ) {
     let entry = before + stride;
+    // A loop of its own for the usual case: right guesses, and LF.
+    for (; entry <= lastEntry; entry += stride) {
+      if (load<u8>(load<u32>(entry)) != LF) break;
+      if (listed + 4 == full) break;
+      listed += 4;
+      store<u32>(listed, entry, LINES);
+    }
+    before = entry - stride;
     if (entry > lastEntry || !inline.always(isLineEnd(entry))) {
       entry = before + 4;
       while (entry <= lastEntry && !inline.always(isLineEnd(entry))) entry += 4;

@@ -2,8 +2,8 @@
 // and the places of its sign and mark look up a recipe, so that the loop has no branch that depends on the data.
 
 import { groupsOfEight, groupsOfFour } from '../fields/number';
-import { entryOf, leaveFaulty } from './field';
-import { ROWS, VALUES } from './layout';
+import { entryAfter, entryOf, leaveFaulty } from './field';
+import { VALUES } from './layout';
 
 const MINUS = 45;
 const ZERO = 48;
@@ -53,7 +53,7 @@ function readPairs(field: u32, count: u32, mark: u32, opening: u32, closing: u32
   let row: u32 = 0;
   do {
     const first = inline.always(entryOf(row, field));
-    const second = load<u32>(4 * row, ROWS + 4) + 4 * field;
+    const second = inline.always(entryAfter(row, field));
     const bytes = v128.load_lane<u64>(load<u32>(second) + lead, v128.load_zero<u64>(load<u32>(first) + lead, 1), 1, 1);
     const signs = i8x16.bitmask(i8x16.eq(bytes, wanted)) as u32;
     const firstRecipe = inline.always(recipeOf(first, signs & 255, opening, closing));
