@@ -13,10 +13,10 @@ const among = (found, pairs) =>
 describe.skipIf(!hasSharedData)('real logs', () => {
   const files = hasSharedData ? expectedIn('real').files : {};
 
-  // Only what a file cannot tell is given: the names of columns, and which are labels.
+  // Only what a file cannot tell is given: the names of columns, and which are no signals.
   function optionsFor(name) {
     const { names, exclude } = files[name].options;
-    const labels = exclude?.filter((column) => !['#', 'RECORD'].includes(column));
+    const labels = exclude?.filter((column) => !['#', 'RECORD', 'anomaly', 'changepoint', 'label'].includes(column));
     return { exclude: labels, inputFormat: names && csv({ names }) };
   }
 

@@ -94,6 +94,23 @@ describe('signals', () => {
     expect(await signalsOf(Frame.from({ [name]: walk(random, ROWS), x: noise() }))).toEqual([name, 'x']);
   });
 
+  it.each(['failure', 'Machine failure', 'is_anomaly', 'changepoint', 'label'])(
+    'do not include 0 and 1 called %s, any more than true and false',
+    async (name) => {
+      const [x, y] = [inTurn(1, 2, 9), noise()];
+      const frame = Frame.from({ x, y, [name]: inTurn(0, 0, 1) });
+      expect(await signalsOf(frame)).toEqual(await signalsOf(Frame.from({ x, y, [name]: inTurn(false, false, true) })));
+      expect((await findCorrelations(frame)).notes.join()).toContain(`Labels of 0 and 1 are not signals: '${name}'`);
+      expect(pairNames(await findCorrelations(frame, { reference: name }))).toEqual([`${name} x`]);
+      await expect(findCorrelations(frame.drop('y'))).rejects.toThrow(/only 'x'.*Labels of 0 and 1/);
+    },
+  );
+
+  it('include a switch, and a count that is named like a label', async () => {
+    const frame = Frame.from({ valve: inTurn(0, 1), alarm: inTurn(0, 1, 5), x: noise() });
+    expect(await signalsOf(frame)).toEqual(['valve', 'alarm', 'x']);
+  });
+
   it('do not include numbers with a unit, which is noted', async () => {
     const found = await findCorrelations(
       Frame.from({ x: noise(), y: noise(), force: counter.map((n) => `${n}.5 kN`) }),
@@ -107,10 +124,10 @@ describe('signals', () => {
     const columns = {
       x: series(rows, Math.sin),
       y: series(rows, Math.cos),
-      label: series(rows, (row) => row % 2),
+      mode: series(rows, (row) => row % 2),
       event,
     };
-    expect(await signalsOf(writeFile('log.csv', csvOf(columns)), { exclude: ['label'] })).toEqual(['x', 'y']);
+    expect(await signalsOf(writeFile('log.csv', csvOf(columns)), { exclude: ['mode'] })).toEqual(['x', 'y']);
   });
 });
 

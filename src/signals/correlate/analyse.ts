@@ -5,8 +5,8 @@ import { JOB_OPTION_NAMES, type JobOptions, settingsOf } from '../../mapreduce/j
 import type { PlannedInput } from '../../mapreduce/planned-input';
 import type { FindingsOrigin } from '../evidence';
 import type { Shape } from '../moments/accumulator';
-import { listNames } from '../roles/list-names';
 import { type Roles, withRoles } from '../roles/roles';
+import { checkSignalCount } from '../roles/signal-columns';
 import { withoutSentinels } from '../sentinels/sentinels';
 import type { Codes } from '../sentinels/watch';
 import type { GatheredRequest } from './gathered';
@@ -60,7 +60,8 @@ async function tasksFor(input: PlannedInput, roles: Roles, shape: Shape, options
   return isLarge && splitSize === undefined ? input.inTasks(workers) : input;
 }
 
-function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOptions): void {
+function checkRoles(roles: Roles, { across }: CorrelationOptions): void {
+  const { signals, by, files } = roles;
   const hasDevices = by.length > 0 || files === 'devices';
   if (across !== undefined && !hasDevices) {
     throw new TsmrError(
@@ -68,14 +69,9 @@ function checkRoles({ signals, by, files }: Roles, { across }: CorrelationOption
       '`across` compares devices, but no column tells them apart. Name one with `by`.',
     );
   }
-  if (signals.length >= (across !== undefined || files === 'signals' ? 1 : 2)) return;
-  throw new TsmrError(
-    'BAD_DATA',
-    `A correlation needs two signals, but there is ${signals.length === 0 ? 'none' : `only ${listNames(signals)}`}. ` +
-      (signals.length === 1 && hasDevices
-        ? `To compare the devices in it, pass \`across: '${signals[0]}'\`.`
-        : 'A signal is a column of numbers; `columns` chooses them, and `tsmr head` shows how a file is read.'),
-  );
+  const compareDevices = `To compare the devices in it, pass \`across: '${signals[0]}'\`.`;
+  const wayOut = signals.length === 1 && hasDevices ? compareDevices : undefined;
+  checkSignalCount('A correlation', across === undefined ? 2 : 1, roles, wayOut);
 }
 
 /** Which pairs were found, whatever their strength. */

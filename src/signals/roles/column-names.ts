@@ -27,6 +27,10 @@ export const DEVICE_NAMES: readonly RegExp[] = [
 export const MEASURED_PART = /^(logger|sensor|meter|pump|motor|robot|inverter|dev)$/;
 export const ID_NAME = new RegExp(`(^|_)(id|uuid|guid)$|^(${DEVICES}|unit)(${ID})?$|(^|_)(${PARTS})${ID}$`);
 
+/** A label only if it holds 0 and 1. Without such a name, that is as often a switch, which is a signal. */
+export const LABEL_NAME =
+  /^target$|(^|_)(label|class|flag|anomaly|anomalous|attack|outlier|change_?point|fail(ure|ed)?|faulty?|broken|alarm)$/;
+
 const UNIT = '(_?(s|secs?|seconds|ms|millis|us|ns|min|minutes|h|hours|days|utc|unix|epoch))?';
 export const TIME_NAME = new RegExp(
   `^(time|time_?stamp|date_?time|date|(unix|epoch|elapsed)(_?time(_?stamp)?)?)${UNIT}$`,

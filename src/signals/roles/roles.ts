@@ -11,9 +11,9 @@ import { ID_NAME, plainName } from './column-names';
 import { findDeviceColumn } from './device-column';
 import type { FileNaming } from './file-labels';
 import { fileRoles } from './file-roles';
-import { listNames } from './list-names';
 import { devicesOf } from './rows';
 import { isWhole } from './sample-evidence';
+import { checkSignal, isLabel, numbersAsText, passedOverNotes } from './signal-columns';
 import { checkTimeColumns, findClock, findNumericTimes } from './time-columns';
 
 /** Which columns are what. All are inferred when left out. */
@@ -22,9 +22,9 @@ export interface RoleOptions {
   readonly by?: string | readonly string[] | null;
   /** The column of times, or a date and a time of day. `null` takes the rows in their order. */
   readonly time?: string | readonly string[] | null;
-  /** The signals. By default, every column of numbers that is not a time, a row counter or an id. */
+  /** The signals. By default, every column of numbers that is not a time, a row counter, an id or a label. */
   readonly columns?: readonly string[];
-  /** Columns that are not signals, such as labels and flags. */
+  /** Columns that are not signals, such as set points and modes. */
   readonly exclude?: readonly string[];
 }
 
@@ -57,6 +57,8 @@ export interface Roles {
   readonly timeZone?: string;
   readonly signals: readonly string[];
   readonly notes: readonly string[];
+  /** Those of the notes that say why a column is no signal. */
+  readonly passedOver: readonly string[];
 }
 
 const SAMPLE = { rows: 1000, leastRows: 50, cells: 100_000, longCells: 2_000_000 };
@@ -66,20 +68,6 @@ function nameList(option: string, value: unknown): string[] | undefined {
   const names = value === null ? [] : [value].flat();
   if (names.every((name) => typeof name === 'string')) return [...new Set(names)];
   throw badOption(option, value, 'a column name or an array of them');
-}
-
-function checkSignal(sample: Frame, name: string): void {
-  const column = sample.col(name);
-  const stranger =
-    column.type === 'text' || column.type === 'any'
-      ? column.toArray().find((cell) => cell !== null && typeof cell !== 'number')
-      : undefined;
-  if (stranger === undefined && column.type !== 'text') return;
-  throw new TsmrError(
-    'BAD_DATA',
-    `Column '${name}' cannot be a signal, since it holds text${stranger === undefined ? '' : ` such as '${stranger}'`}. ` +
-      'If that stands for a missing reading, name it in the `missing` option.',
-  );
 }
 
 function clockOf(sample: Frame, timeIsOptional: boolean, notes: string[]): string[] {
@@ -92,19 +80,6 @@ function clockOf(sample: Frame, timeIsOptional: boolean, notes: string[]): strin
     );
     return [];
   }
-}
-
-/** A reader keeps a column such as `21.5 kPa` as text, and the user would wonder why it is in no finding. */
-function numbersAsText(sample: Frame, names: readonly string[]): string[] {
-  const isNumberLike = (cell: unknown): boolean => /^\W?[-+]?\d[\d.,]*(\s?[^\d\s]{1,6})?$/.test(String(cell));
-  const suspects = names.filter((name) => {
-    const cells = sample.col(name).type === 'text' || sample.col(name).type === 'any' ? sample.col(name).toArray() : [];
-    return cells.filter(isNumberLike).length > cells.length / 2;
-  });
-  if (suspects.length === 0) return [];
-  return [
-    `Text is no signal, even where it is mostly numbers: ${listNames(suspects)}. The \`types\` and \`missing\` options can make it one.`,
-  ];
 }
 
 async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<Roles> {
@@ -147,7 +122,8 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
   const numbers = sample.columns.filter((name, index) => sample.vectors[index].type === 'number' && !taken.has(name));
   const isBookkeeping = (name: string): boolean =>
     name === device || numericTimes.includes(name) || (ID_NAME.test(plainName(name)) && isWhole(sample.col(name)));
-  const numeric = numbers.filter((name) => !isBookkeeping(name));
+  const labels = numbers.filter((name) => isLabel(sample, name));
+  const numeric = numbers.filter((name) => !isBookkeeping(name) && !labels.includes(name));
 
   const found = { byFile, hasDevices: by.length > 0, isTimed: time.length > 0, numeric };
   const { files, naming } = await fileRoles(input, request, found, notes);
@@ -157,14 +133,12 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
   const signals = [...new Set([...first, ...(columns ?? numeric).filter((name) => !excluded.has(name))])];
   for (const name of [...first, ...(columns ?? [])]) checkSignal(sample, name);
 
-  const passedOver = [...(givenTime || clock.length > 0 ? [] : time), ...numbers.filter(isBookkeeping)].filter(
-    (name) => !excluded.has(name) && !first.includes(name),
-  );
-  if (!columns && passedOver.length > 0) {
-    notes.push(`Times, row counters and ids are not signals: ${listNames(passedOver)}. \`columns\` can ask for them.`);
-  }
-  const unused = (name: string): boolean => !taken.has(name) && !excluded.has(name) && name !== device;
-  if (!columns) notes.push(...numbersAsText(sample, sample.columns.filter(unused)));
+  const isUnasked = (name: string): boolean => !excluded.has(name) && !first.includes(name);
+  const bookkeeping = [...(givenTime || clock.length > 0 ? [] : time), ...numbers.filter(isBookkeeping)];
+  const unused = sample.columns.filter((name) => !taken.has(name) && !excluded.has(name) && name !== device);
+  const passedOver = columns
+    ? []
+    : [...passedOverNotes(bookkeeping.filter(isUnasked), labels.filter(isUnasked)), ...numbersAsText(sample, unused)];
   return {
     by,
     files,
@@ -174,7 +148,8 @@ async function resolveRoles(input: PlannedInput, request: RoleRequest): Promise<
     time,
     clock: time.length > 0 && sample.col(time[0]).type !== 'number',
     signals,
-    notes,
+    notes: [...notes, ...passedOver],
+    passedOver,
   };
 }
 

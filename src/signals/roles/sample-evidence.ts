@@ -12,6 +12,10 @@ export function isWhole(column: Column): boolean {
   return column.numbers().every((value) => Number.isInteger(value) || Number.isNaN(value));
 }
 
+export function isZeroOrOne(column: Column): boolean {
+  return column.numbers().every((value) => value === 0 || value === 1 || Number.isNaN(value));
+}
+
 export function repeats(column: Column): boolean {
   return distinctRows([column]) <= 0.9 * column.length;
 }

@@ -10,6 +10,7 @@ import { JOB_OPTION_NAMES, type JobOptions } from '../../mapreduce/job-options';
 import { type FindingsOrigin, withOrigin } from '../evidence';
 import { listNames } from '../roles/list-names';
 import { ROLE_OPTIONS, type RoleOptions, type Roles, withRoles } from '../roles/roles';
+import { checkSignalCount } from '../roles/signal-columns';
 import { type SentinelOptions, withoutSentinels } from '../sentinels/sentinels';
 import { deviceName } from './device-series';
 import { seriesEvidence } from './evidence';
@@ -29,7 +30,7 @@ export interface SeriesAnalysis<Result> {
   readonly name: string;
   /** Beside those of `SeriesOptions`. */
   readonly optionNames: readonly string[];
-  readonly fewestSignals: number;
+  readonly fewestSignals: 1 | 2;
   readonly align: Alignment;
   readonly origin: (roles: Roles) => Omit<FindingsOrigin, 'evidence'>;
   /** Names an `Analysis`. */
@@ -40,15 +41,6 @@ export interface SeriesAnalysis<Result> {
 }
 
 const SERIES_OPTIONS = [...ROLE_OPTIONS, 'sentinels', 'every', 'devices'];
-
-function checkSignalCount(name: string, fewest: number, { signals, files }: Roles): void {
-  if (signals.length >= (files === 'signals' ? 1 : fewest)) return;
-  throw new TsmrError(
-    'BAD_DATA',
-    `${name} needs ${fewest === 1 ? 'a signal' : 'two signals'}, and found ${listNames(signals) || 'none'}. ` +
-      'A signal is a column of numbers: `columns` names them, and `tsmr head` shows how a file is read.',
-  );
-}
 
 function decisionsOf(findings: Frame, columns: readonly string[]): string {
   const rows = findings
