@@ -69,3 +69,8 @@ export function isFlat(x: Float64Array): boolean {
   }
   return true;
 }
+
+/** The indexes of those that are not flat. */
+export function varyingSignals(signals: readonly Float64Array[]): number[] {
+  return [...signals.keys()].filter((index) => !isFlat(signals[index]));
+}

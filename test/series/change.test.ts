@@ -146,3 +146,8 @@ describe('the failure planted in a fleet', async () => {
     expect([rolled[60].r > 0.9, Math.abs(rolled.at(-1).r) < 0.6]).toEqual([true, true]);
   });
 });
+
+test('a device with too many pairs to test is refused', async () => {
+  const wide = Frame.from(Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`s${index}`, [1, 2, index]])));
+  await expect(findChanges(wide)).rejects.toThrow(/1,001 signals that vary.*most.*1,000/);
+});

@@ -20,8 +20,10 @@ export function breakPoint(pair: MovePair, length: number, leastChange: number):
   let coarse = 0;
   let largest = -1;
   for (let cut = stride; cut < length; cut += stride) {
-    const z = pair.plainZ([0, cut], [cut, length]);
-    if (z > largest) [coarse, largest] = [cut, z];
+    const z = pair.plainZ(0, cut, cut, length);
+    if (!(z > largest)) continue;
+    coarse = cut;
+    largest = z;
   }
   if (largest < LEAST_Z) return { move: coarse, change: 0, z: 0, p: largest < 0 ? NaN : 1 };
 
@@ -29,10 +31,12 @@ export function breakPoint(pair: MovePair, length: number, leastChange: number):
   let move = coarse;
   let least = Infinity;
   for (let cut = Math.max(1, coarse - 16 * stride); cut < Math.min(length, coarse + 16 * stride); cut++) {
-    const before = pair.side([0, cut]);
-    const after = pair.side([cut, length]);
-    const misfit = before.n * Math.log(1 - before.r ** 2) + after.n * Math.log(1 - after.r ** 2);
-    if (Math.min(before.n, after.n) >= FEWEST_PAIRS && misfit < least) [move, least] = [cut, misfit];
+    const before = pair.count(0, cut);
+    const after = pair.count(cut, length);
+    const misfit = before * Math.log(1 - pair.r(0, cut) ** 2) + after * Math.log(1 - pair.r(cut, length) ** 2);
+    if (Math.min(before, after) < FEWEST_PAIRS || !(misfit < least)) continue;
+    move = cut;
+    least = misfit;
   }
   const { change, z, p } = pair.contrast([0, move], [move, length]);
   return { move, change, z, p: Math.abs(change) < leastChange ? 1 : Math.min(1, p * cutsTried(z, length)) };

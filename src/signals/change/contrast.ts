@@ -1,17 +1,6 @@
 import { studentTail } from '../significance/p-values';
 import type { Stretch } from './moves';
 
-/** The moments of two signals' moves in a stretch. */
-interface Side {
-  readonly n: number;
-  readonly meanX: number;
-  readonly meanY: number;
-  readonly sdX: number;
-  readonly sdY: number;
-  /** 0 when either is flat: a stuck sensor no longer follows anything. */
-  readonly r: number;
-}
-
 export interface Contrast {
   /** The correlation of the moves in the second stretch, less that in the first. */
   readonly change: number;
@@ -24,7 +13,7 @@ export const FEWEST_PAIRS = 10;
 /** Fisher's z has this many times the variance on ranks. */
 const RANK_VARIANCE = 1.06;
 const NEARLY_ONE = 0.999;
-const FLAT = 1e-5;
+const FLAT_VARIANCE = 1e-10;
 const FEWEST_BATCHES = 24;
 const SHORTEST_BATCH = 2;
 
@@ -40,65 +29,93 @@ export class MovePair {
     this.y = y;
     if (this.sums.length < 6 * (x.length + 1)) this.sums = new Float64Array(6 * (x.length + 1));
     const { sums } = this;
-    for (let i = 0, at = 0; i < x.length; i++, at += 6) {
-      const isPair = !Number.isNaN(x[i] + y[i]);
-      const u = isPair ? x[i] : 0;
-      const v = isPair ? y[i] : 0;
-      sums[at + 6] = sums[at] + (isPair ? 1 : 0);
-      sums[at + 7] = sums[at + 1] + u;
-      sums[at + 8] = sums[at + 2] + v;
-      sums[at + 9] = sums[at + 3] + u * u;
-      sums[at + 10] = sums[at + 4] + v * v;
-      sums[at + 11] = sums[at + 5] + u * v;
+    let [n, sumX, sumY, xx, yy, xy] = [0, 0, 0, 0, 0, 0];
+    for (let i = 0, at = 6; i < x.length; i++, at += 6) {
+      const u = x[i];
+      const v = y[i];
+      if (!Number.isNaN(u + v)) {
+        n++;
+        sumX += u;
+        sumY += v;
+        xx += u * u;
+        yy += v * v;
+        xy += u * v;
+      }
+      sums[at] = n;
+      sums[at + 1] = sumX;
+      sums[at + 2] = sumY;
+      sums[at + 3] = xx;
+      sums[at + 4] = yy;
+      sums[at + 5] = xy;
     }
     return this;
   }
 
-  side([from, to]: Stretch): Side {
-    const { sums } = this;
-    const n = sums[6 * to] - sums[6 * from];
-    const mean = (field: number): number => (sums[6 * to + field] - sums[6 * from + field]) / n;
-    const meanX = mean(1);
-    const meanY = mean(2);
-    const sdX = Math.sqrt(mean(3) - meanX * meanX);
-    const sdY = Math.sqrt(mean(4) - meanY * meanY);
-    const r = sdX > FLAT && sdY > FLAT ? (mean(5) - meanX * meanY) / (sdX * sdY) : 0;
-    return { n, meanX, meanY, sdX, sdY, r: Math.max(-NEARLY_ONE, Math.min(NEARLY_ONE, r)) };
+  private sum(field: number, from: number, to: number): number {
+    return this.sums[6 * to + field] - this.sums[6 * from + field];
   }
 
-  /** The textbook z for two correlations, or `NaN` when a stretch has too few pairs. */
-  plainZ(first: Stretch, second: Stretch): number {
-    const a = this.side(first);
-    const b = this.side(second);
-    if (Math.min(a.n, b.n) < FEWEST_PAIRS) return NaN;
-    return Math.abs(Math.atanh(b.r) - Math.atanh(a.r)) / Math.sqrt(RANK_VARIANCE * (1 / (a.n - 3) + 1 / (b.n - 3)));
+  /** The number of complete pairs among the moves from `from` up to `to`. */
+  count(from: number, to: number): number {
+    return this.sum(0, from, to);
+  }
+
+  /** 0 when either is flat: a stuck sensor no longer follows anything. */
+  r(from: number, to: number): number {
+    const n = this.count(from, to);
+    const sumX = this.sum(1, from, to);
+    const sumY = this.sum(2, from, to);
+    const xx = n * this.sum(3, from, to) - sumX * sumX;
+    const yy = n * this.sum(4, from, to) - sumY * sumY;
+    const flat = FLAT_VARIANCE * n * n;
+    if (!(xx > flat && yy > flat)) return 0;
+    const r = (n * this.sum(5, from, to) - sumX * sumY) / Math.sqrt(xx * yy);
+    return Math.max(-NEARLY_ONE, Math.min(NEARLY_ONE, r));
+  }
+
+  /** The textbook z between the correlations of two stretches, or `NaN` when one has too few pairs. */
+  plainZ(firstFrom: number, firstTo: number, secondFrom: number, secondTo: number): number {
+    const firstCount = this.count(firstFrom, firstTo);
+    const secondCount = this.count(secondFrom, secondTo);
+    if (firstCount < FEWEST_PAIRS || secondCount < FEWEST_PAIRS) return NaN;
+    const first = this.r(firstFrom, firstTo);
+    const second = this.r(secondFrom, secondTo);
+    // The difference of Fisher's z, in one logarithm.
+    const difference = Math.log(((1 + second) * (1 - first)) / ((1 - second) * (1 + first))) / 2;
+    return Math.abs(difference) / Math.sqrt(RANK_VARIANCE * (1 / (firstCount - 3) + 1 / (secondCount - 3)));
   }
 
   /** Widens the textbook error by how much r really varies between batches within each stretch. */
   contrast(first: Stretch, second: Stretch): Contrast {
-    const plainZ = this.plainZ(first, second);
+    const plainZ = this.plainZ(...first, ...second);
     if (Number.isNaN(plainZ)) return { change: NaN, z: NaN, p: NaN };
-    const pairs = this.side(first).n + this.side(second).n;
+    const pairs = this.count(...first) + this.count(...second);
     const size = Math.max(SHORTEST_BATCH, Math.floor(pairs / Math.max(FEWEST_BATCHES, Math.sqrt(pairs))));
-    const batches = [first, second].flatMap((stretch) => this.batchInfluences(stretch, size));
+    const batches = [...this.batchInfluences(first, size), ...this.batchInfluences(second, size)];
     const freedom = batches.length - 2;
     const variance = batches.reduce((sum, influence) => sum + influence * influence, 0) / freedom / size;
     const z = plainZ / Math.sqrt(Math.max(1, variance / RANK_VARIANCE));
-    return { change: this.side(second).r - this.side(first).r, z, p: studentTail(z, freedom) };
+    return { change: this.r(...second) - this.r(...first), z, p: studentTail(z, freedom) };
   }
 
   /** Each batch's pull on Fisher's z of its stretch. */
-  private batchInfluences(stretch: Stretch, size: number): number[] {
-    const { meanX, meanY, sdX, sdY, r } = this.side(stretch);
+  private batchInfluences([from, to]: Stretch, size: number): number[] {
+    const { x, y } = this;
+    const r = this.r(from, to);
+    const mean = (field: number): number => this.sum(field, from, to) / this.count(from, to);
+    const meanX = mean(1);
+    const meanY = mean(2);
+    const perSdX = 1 / Math.sqrt(mean(3) - meanX * meanX);
+    const perSdY = 1 / Math.sqrt(mean(4) - meanY * meanY);
     const batches: number[] = [];
-    for (let i = stretch[0], count = 0, sum = 0; i < stretch[1]; i++) {
-      if (Number.isNaN(this.x[i] + this.y[i])) continue;
-      const u = (this.x[i] - meanX) / sdX;
-      const v = (this.y[i] - meanY) / sdY;
-      if (r !== 0) sum += (u * v - (r * (u * u + v * v)) / 2) / (1 - r * r);
-      if (++count % size > 0) continue;
-      batches.push(sum);
-      sum = 0;
+    for (let i = from, count = 0, sum = 0; i < to; i++) {
+      if (Number.isNaN(x[i] + y[i])) continue;
+      const u = (x[i] - meanX) * perSdX;
+      const v = (y[i] - meanY) * perSdY;
+      sum += u * v - (r * (u * u + v * v)) / 2;
+      if (++count < size) continue;
+      batches.push(r === 0 ? 0 : sum / (1 - r * r));
+      sum = count = 0;
     }
     return batches;
   }

@@ -1,5 +1,6 @@
 import { correlation } from '../correlation';
-import { isFlat, meanOf } from '../pearson';
+import { completePairs } from '../gaps';
+import { meanOf, varyingSignals } from '../pearson';
 import { differences } from '../series/detrend';
 import { despiked, levelShiftP } from './level-shift';
 import { centredRanks, movesIn, type Stretch } from './moves';
@@ -16,12 +17,16 @@ export interface Difference {
   readonly p: number;
 }
 
-const readingsIn = (x: Float64Array, stretch: Stretch): Float64Array =>
-  x.subarray(...stretch).filter((value) => !Number.isNaN(value));
+function presentIn(x: Float64Array, [from, to]: Stretch): Float64Array {
+  const part = x.subarray(from, to);
+  return completePairs(part, part)[0];
+}
 
 function variance(x: Float64Array): number {
   const mean = meanOf(x);
-  return x.reduce((sum, value) => sum + (value - mean) ** 2, 0) / Math.max(1, x.length - 1);
+  let squares = 0;
+  for (let i = 0; i < x.length; i++) squares += (x[i] - mean) ** 2;
+  return squares / Math.max(1, x.length - 1);
 }
 
 export function correlationIn(x: Float64Array, y: Float64Array, stretch: Stretch): number {
@@ -30,17 +35,19 @@ export function correlationIn(x: Float64Array, y: Float64Array, stretch: Stretch
 
 /** The size of the step from the reading before, however long ago that was, so that a slow signal has some too. */
 function stepSizes(x: Float64Array): Float64Array {
-  const steps = differences(readingsIn(x, [0, x.length]));
-  let reading = -1;
-  return x.map((value) => (Number.isNaN(value) ? NaN : Math.abs(steps[reading++] ?? NaN)));
+  const steps = differences(presentIn(x, [0, x.length]));
+  const sizes = new Float64Array(x.length).fill(NaN);
+  for (let i = 0, readings = 0; i < x.length; i++)
+    if (!Number.isNaN(x[i]) && readings++ > 0) sizes[i] = Math.abs(steps[readings - 2]);
+  return sizes;
 }
 
 function signalDifferences(x: Float64Array, a: number, windows: readonly [Stretch, Stretch]): Difference[] {
-  const [before, during] = windows.map((stretch) => readingsIn(x, stretch));
+  const [before, during] = windows.map((stretch) => presentIn(x, stretch));
   const [baseline, incident] = [before, during].map(meanOf);
   const effect = (incident - baseline) / Math.sqrt(variance(before) || variance(during)) || 0;
   const steps = stepSizes(x);
-  const [calm, rough] = windows.map((stretch) => meanOf(readingsIn(steps, stretch)));
+  const [calm, rough] = windows.map((stretch) => meanOf(presentIn(steps, stretch)));
   const spreadP = levelShiftP(centredRanks(steps), ...windows);
   return [
     { kind: 'level', a, baseline, incident, effect, p: levelShiftP(despiked(x), ...windows) },
@@ -54,14 +61,14 @@ export function differencesBetween(
   baseline: Stretch,
   incident: Stretch,
 ): Difference[] {
-  const ofSignals = values.flatMap((x, a) => (isFlat(x) ? [] : signalDifferences(x, a, [baseline, incident])));
+  const ofSignals = varyingSignals(values).flatMap((a) => signalDifferences(values[a], a, [baseline, incident]));
   const ofPairs = testPairs(values, (pair, length, pace) => {
     const within = (stretch: Stretch): Stretch => {
       const [from, to] = movesIn(stretch, pace);
       return [Math.min(from, length), Math.min(to, length)];
     };
     return pair.contrast(within(baseline), within(incident));
-  }).map(({ a, b, change, p }): Difference => {
+  }).map(({ a, b, result: { change }, p }): Difference => {
     const [before, during] = [baseline, incident].map((stretch) => correlationIn(values[a], values[b], stretch));
     return { kind: 'relationship', a, b, baseline: before, incident: during, effect: change, p };
   });

@@ -50,7 +50,9 @@ export function differencesOfDevice(windows: Windows): (series: Series) => Devic
     return {
       findings: all
         .filter(({ p }, rank) => p <= FALSE_DISCOVERY_RATE || rank < MOST_LEADS)
-        .map(({ a, b, ...difference }) => ({ ...difference, group, a: names[a], b: b === undefined ? b : names[b] })),
+        .map(({ kind, a, b, baseline, incident, effect, p }) => {
+          return { group, kind, a: names[a], b: b === undefined ? b : names[b], baseline, incident, effect, p };
+        }),
       tests: all.length,
       span: [time[0], time[time.length - 1]],
       silent: silent.length === names.length ? device : silent.map((name) => [...device, name].join(' ')),

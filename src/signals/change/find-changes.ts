@@ -32,7 +32,7 @@ export function changesOfDevice(threshold: number): (series: Series) => Tested<C
     const tests = testPairs(values, (pair, length) => breakPoint(pair, length, threshold));
     const findings = tests
       .filter(({ p }) => p <= FALSE_DISCOVERY_RATE)
-      .map(({ a, b, move, pace, change, p }) => {
+      .map(({ a, b, result: { move, change }, pace, p }) => {
         const slot = (move + 1) * pace;
         const before = correlationIn(values[a], values[b], [0, slot]);
         const after = correlationIn(values[a], values[b], [slot, time.length]);

@@ -46,10 +46,12 @@ function trimmed(x: Float64Array, [from, to]: Stretch): Stretch {
 
 /** Each reading replaced by the median of itself and its neighbours, which removes lone outliers and keeps steps. */
 export function despiked(x: Float64Array): Float64Array {
-  return x.map((value, i) => {
-    const median = Math.max(Math.min(x[i - 1], x[i + 1]), Math.min(value, Math.max(x[i - 1], x[i + 1])));
-    return Number.isNaN(median) ? value : median;
-  });
+  const medians = x.slice();
+  for (let i = 1; i + 1 < x.length; i++) {
+    const median = Math.max(Math.min(x[i - 1], x[i + 1]), Math.min(x[i], Math.max(x[i - 1], x[i + 1])));
+    if (!Number.isNaN(median)) medians[i] = median;
+  }
+  return medians;
 }
 
 /**

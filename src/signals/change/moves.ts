@@ -27,15 +27,20 @@ export function centredRanks(x: Float64Array): Float64Array {
   return ranked;
 }
 
+function blockMeans(x: Float64Array, pace: number): Float64Array {
+  const blocks = Math.floor(x.length / pace);
+  const slots = new Int32Array(blocks * pace);
+  for (let slot = 0; slot < slots.length; slot++) slots[slot] = slot / pace;
+  return slotMeans(x.subarray(0, slots.length), slots, blocks);
+}
+
 /**
  * How a signal moves from one block of `pace` slots to the next, as centred ranks. Unrelated drifting signals
  * correlate in their levels, one way now and the other way later, but not in their moves. Move `i` leads into block
  * `i + 1`. Slow paces see through measurement noise.
  */
 export function movesOf(x: Float64Array, pace: number): Float64Array {
-  const blocks = Math.floor(x.length / pace);
-  const slots = new Int32Array(pace > 1 ? blocks * pace : 0).map((_, slot) => slot / pace);
-  const moves = differences(pace > 1 ? slotMeans(x.subarray(0, slots.length), slots, blocks) : x);
+  const moves = differences(pace > 1 ? blockMeans(x, pace) : x);
   // The moves of a very smooth signal drift in their turn, so what the last one foretells is taken out.
   const { r } = correlation(...overlap(moves, moves, 1));
   if (r > SMOOTH) {

@@ -10,6 +10,12 @@ export interface Tested<Finding> {
 /** After the significant findings, this many of the next best are listed, as leads. */
 export const MOST_LEADS = 20;
 
+function verdictOn(count: number, tests: number): string {
+  if (tests === 1) return `The only comparison ${count === 1 ? 'stands' : 'does not stand'} out from chance.`;
+  const share = `${count === 0 ? 'None' : formatCount(count)} of ${formatCount(tests)}`;
+  return `${share} comparisons ${count > 1 ? 'stand' : 'stands'} out from chance.`;
+}
+
 /** The significant findings by rising p, then a few leads, and what a reader should know of them. */
 export function ranking<Finding extends { readonly p: number }>(
   results: readonly Tested<Finding>[],
@@ -21,14 +27,11 @@ export function ranking<Finding extends { readonly p: number }>(
     Float64Array.from(findings, ({ p }) => p),
     tests,
   );
-  const all = findings.map((finding, rank) => ({
-    ...finding,
-    q: q[rank],
-    significant: q[rank] <= FALSE_DISCOVERY_RATE,
-  }));
-  const count = all.filter(({ significant }) => significant).length;
-  const rows = all.slice(0, count + MOST_LEADS);
-  const verdict = `${count === 0 ? 'None' : formatCount(count)} of ${formatCount(tests)} comparisons ${count > 1 ? 'stand' : 'stands'} out from chance.`;
+  const count = q.findLastIndex((value) => value <= FALSE_DISCOVERY_RATE) + 1;
+  const rows = findings
+    .slice(0, count + MOST_LEADS)
+    .map((finding, rank) => ({ ...finding, q: q[rank], significant: rank < count }));
+  const verdict = verdictOn(count, tests);
   return {
     rows,
     notes: [rows.length > count ? `${verdict} The rows where \`significant\` is false may be chance.` : verdict],

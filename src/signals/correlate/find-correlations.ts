@@ -4,7 +4,6 @@ import { withOrigin } from '../evidence';
 import type { CorrelationOptions, MatrixOptions } from './options';
 
 const DEFAULT_THRESHOLD = 0.75;
-const EVERY_PAIR = -1;
 
 /**
  * Finds the signals that move together in each device, and says which findings may be chance.
@@ -39,6 +38,7 @@ export async function findCorrelations(input: Input, options: CorrelationOptions
  */
 export async function correlationMatrix(input: Input, options: MatrixOptions = {}): Promise<Frame> {
   const { analyse } = require('./analyse') as typeof import('./analyse');
+  const { EVERY_PAIR } = require('./hits') as typeof import('./hits');
   const { matrixOf } = require('./matrix') as typeof import('./matrix');
   const { checkOptions, MATRIX_OPTIONS } = require('./options') as typeof import('./options');
   checkOptions('correlationMatrix', options, MATRIX_OPTIONS);

@@ -2,7 +2,7 @@ import { TsmrError } from '../../common/errors';
 import { suggest } from '../../common/suggest';
 import { reportedSpan } from '../../frame/time-scale';
 import { countPresent } from '../gaps';
-import { isFlat, MIN_PAIRS } from '../pearson';
+import { MIN_PAIRS, varyingSignals } from '../pearson';
 import type { Question } from '../search/question';
 import { searchHere } from '../search/search-here';
 import type { Series } from '../series/series';
@@ -36,7 +36,7 @@ function withReferenceFirst(series: Series, reference: string | undefined): Seri
 export function prepare(given: Series, reference: string | undefined): Prepared {
   const series = withReferenceFirst(given, reference);
   const { group, names, values } = series;
-  const varying = [...values.keys()].filter((signal) => !isFlat(values[signal]));
+  const varying = varyingSignals(values);
   const isVarying = new Set(varying);
   const flat = [...values.keys()].filter(
     (signal) => !isVarying.has(signal) && countPresent(values[signal]) >= MIN_PAIRS,

@@ -12,6 +12,8 @@ export type Hits = Float64Array;
 /** Where each number stands in a hit. `a` and `b` are indexes of signals. */
 export const FIELD = { a: 0, b: 1, r: 2, n: 3, lag: 4, nEff: 5, p: 6 } as const;
 export const HIT_LENGTH = 7;
+/** As a threshold, this asks for every r that is defined, and for no significance. */
+export const EVERY_PAIR = -1;
 const MOST_FINDINGS = 20_000_000;
 
 export interface Counts {

@@ -13,7 +13,7 @@ import { type MomentsArgs, momentsProgram } from '../moments/task';
 import { type TaskMoments, unpack } from '../moments/task-moments';
 import { MIN_PAIRS } from '../pearson';
 import { type Profile, profileOf } from '../significance/profile';
-import { addHitsOf, addSignificance, HitList, type Hits } from './hits';
+import { addHitsOf, addSignificance, EVERY_PAIR, HitList, type Hits } from './hits';
 import type { GroupOutcome, Outcome } from './outcome';
 
 /** One task's share of a group: the group with this index in it. */
@@ -115,7 +115,7 @@ export async function streamed(
     const flat = signals.filter((signal) => moments.count(signal) >= MIN_PAIRS && moments.isFlat(signal));
     const hits = found.take();
     groups.push({ hits: hits.length > 0 ? [hits] : [], tests, unmatched, group: key, flat });
-    if (hits.length === 0) continue;
+    if (hits.length === 0 || threshold === EVERY_PAIR) continue;
     const summary = sketched(parts);
     if (summary) judge(hits, summary);
     else pending.push({ hits, parts });

@@ -3,6 +3,7 @@ import {
   addHitsOf,
   addSignificance,
   type Counts,
+  EVERY_PAIR,
   FIELD,
   HIT_LENGTH,
   type HitList,
@@ -74,8 +75,14 @@ export function tallyPatch(searched: Searched, patch: Patch, question: Question)
   const { profiles, found } = searched;
   const counts = addHits(searched, patch, question);
   const hits = found.take();
-  const unknown = renumber(hits, patch.signals).filter((signal) => !profiles.has(signal));
-  addProfiles(searched, unknown, question);
-  addSignificance(hits, (signal) => profiles.get(signal), question.method);
+  const involved = renumber(hits, patch.signals);
+  if (question.threshold !== EVERY_PAIR) {
+    addProfiles(
+      searched,
+      involved.filter((signal) => !profiles.has(signal)),
+      question,
+    );
+    addSignificance(hits, (signal) => profiles.get(signal), question.method);
+  }
   return { ...counts, hits: [hits] };
 }

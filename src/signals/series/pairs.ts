@@ -4,7 +4,7 @@ import { countPresent } from '../gaps';
 import { kendall, type Levels, levelsOf } from '../kendall';
 import { lagSearch, type PairMeasure, type PairMeasurer } from '../lag/best-lag';
 import { lagScreen } from '../lag/screen';
-import { isFlat, pearson } from '../pearson';
+import { pearson, varyingSignals } from '../pearson';
 
 export interface PairSearch {
   readonly method: Method;
@@ -48,7 +48,7 @@ export function correlatePairs(
   { values }: { readonly values: readonly Float64Array[] },
   { method, maxLag = 0, threshold, leads = values.length, partnersFrom = 0 }: PairSearch,
 ): { tests: number; found: FoundPair[] } {
-  const varying = values.flatMap((x, index) => (isFlat(x) ? [] : [index]));
+  const varying = varyingSignals(values);
   const found: FoundPair[] = [];
   let tests = 0;
   if (varying.length < 2) return { tests, found };
