@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { TsmrError } from '../common/errors';
 import { printable } from '../common/printable';
-import { dfs } from '../storage/dfs/dfs';
+import { fileOperations } from '../storage/dfs/dfs';
 import { splitUri } from '../storage/paths';
 import type { BlockReport, DfsReport, FileReport } from '../storage/simulated/report-types';
 import { BAD_USAGE, refuse, takeRawArguments } from './fs-shell/hadoop-line';
@@ -72,7 +72,7 @@ async function run(args: string[]): Promise<void> {
   if (wrong) return refuse(`fsck: Illegal option ${wrong}\n${help()}`, BAD_USAGE);
   if (extra) return refuse(`fsck: can only operate on one path at a time '${extra}'`, BAD_USAGE);
   try {
-    const report = await dfs.fsck(path, { repair: args.includes('-repair') });
+    const report = await fileOperations.fsck(path, { repair: args.includes('-repair') });
     const detail = args.filter((arg) => ['-files', '-blocks', '-locations'].includes(arg));
     if (args.includes('--json')) printJson(report);
     else

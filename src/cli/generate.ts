@@ -3,7 +3,7 @@ import { type GenerateOptions, generateLogs } from '../../data-gen/generate-logs
 import { SCENARIOS } from '../../data-gen/scenarios';
 import type { FleetTruth, ScenarioName, ScenarioTruths } from '../../data-gen/truth';
 import { printable } from '../common/printable';
-import { formatCount, formatDuration, SECOND_MS } from '../common/units';
+import { counted, formatDuration, SECOND_MS } from '../common/units';
 import { formatTime } from '../frame/cell-text';
 import { addGeneratorFlags, generatorOptions } from './generator-flags';
 import { addJsonFlag, type OutputFlags, printJson, printLine } from './output';
@@ -33,7 +33,7 @@ async function run(folder: string | undefined, flags: GenerateOptions & OutputFl
   });
   if (flags.json) return printJson(logs);
   const { output, files, truth } = logs;
-  printLine(`Wrote ${formatCount(files.length)} file${files.length === 1 ? '' : 's'} to ${printable(output)}`);
+  printLine(`Wrote ${counted(files.length, 'file')} to ${printable(output)}`);
   for (const line of truthLines(truth)) printLine(line);
 }
 

@@ -1,7 +1,7 @@
 // `dfs.empty` has to read records, which storage knows nothing of, so it joins the file operations here.
 import { checkOptionNames } from '../common/options';
 import type { Format } from '../formats/format';
-import { type Dfs as FileOperations, dfs as fileOperations } from '../storage/dfs/dfs';
+import { type FileOperations, fileOperations } from '../storage/dfs/dfs';
 import type { DfsPath } from '../storage/dfs/entries';
 import { Dataset } from './dataset';
 import { describeInput } from './planned-input';

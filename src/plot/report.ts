@@ -1,5 +1,5 @@
 import { checkChoice, checkInteger, checkOptionNames } from '../common/options';
-import { formatCount } from '../common/units';
+import { counted, formatCount } from '../common/units';
 import type { Frame } from '../frame/frame';
 import { AMBER, chanceWarning, faint, htmlTable, safe } from '../frame/html-table';
 import { chunksOf, gather, writeFile } from '../storage/dfs/bytes';
@@ -30,7 +30,7 @@ function summary(findings: Frame): string {
   if (numRows === 0) return '<p>Nothing was found.</p>';
   const warning = chanceWarning(findings);
   if (warning) return `<p><b style="color:${AMBER}">${warning}</b></p>`;
-  return `<p>${formatCount(numRows)} finding${numRows === 1 ? '' : 's'}.</p>`;
+  return `<p>${counted(numRows, 'finding')}.</p>`;
 }
 
 function table(findings: Frame): string {

@@ -3,10 +3,12 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option } from 'commander';
+import { Frame } from 'tsmr';
 import { describe, expect, test, vi } from 'vitest';
 import { COMMANDS } from '#dist/src/cli/commands';
 import { setRunningFlags, withFlagHints } from '#dist/src/cli/flag-hints';
 import { parseSize } from '#dist/src/cli/flag-values';
+import { printFrame } from '#dist/src/cli/output';
 import { showProgress } from '#dist/src/cli/progress-bar';
 import { jobEvents } from '#dist/src/job/events';
 import { commandPath, runCommand } from '../support/command';
@@ -100,4 +102,28 @@ test.each([
   const flags = ['--max-lag <n>', '--on-bad-row <a>', '--missing <l>', '--quote <c>', '--no-quote', '--pool'];
   setRunningFlags(flags.map((flag) => new Option(flag)));
   expect(withFlagHints(`Try ${mention}.`)).toBe(`Try ${mention}${hint}.`);
+});
+
+describe('a result that is printed in parts', () => {
+  const rows = Array.from({ length: 180_000 }, (_, row) => ({ row, name: `n${row % 7}` }));
+  function printed(flags, isTTY) {
+    const parts = [];
+    const stream = { isTTY, write: (text) => parts.push(text) };
+    const spies = ['stdout', 'stderr'].map((name) => vi.spyOn(process, name, 'get').mockReturnValue(stream));
+    printFrame(Frame.from(rows), flags);
+    for (const spy of spies) spy.mockRestore();
+    return parts.join('');
+  }
+
+  test('has every row once', () => {
+    expect(JSON.stringify(JSON.parse(printed({ json: true }, true))) === JSON.stringify(rows)).toBe(true);
+    const lines = printed({}, false).replace(/^ +/gm, '').trimEnd().split('\n').slice(2);
+    expect(lines.join() === rows.map(({ row, name }) => `${row}  ${name}`).join()).toBe(true);
+  });
+
+  test('does not flood a terminal', () => {
+    const text = printed({}, true);
+    expect(text.split('\n').length).toBeLessThan(1010);
+    expect(text).toMatch(/179999 {2}n1\n180,000 rows.*\nnote: The middle/);
+  });
 });

@@ -18,6 +18,7 @@ import {
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { jobEvents } from '#dist/src/job/events';
 import { readText } from '../storage/support';
+import { WORD_COUNT } from '../support/word-count';
 import { failureOf, isRunning, newPath, putFiles } from './support';
 
 const FRAMEWORK = 'Map-Reduce Framework';
@@ -104,19 +105,15 @@ export function backendSuite(name, backend) {
       expect(events.at(-1)).toMatchObject({ mapDone: 1, reduceDone: 1, status: 'splitting' });
       expect(log.mock.calls).toEqual([['%s', 'lines: 56']]);
       expect(Object.fromEntries(await pairsOf(output))).toEqual({ Goodbye: 30, 'Life?': 30, 'World!': 26, hello: 26 });
+      // This job writes another format, and so other bytes.
+      const { 'File Output Format Counters': _, ...published } = WORD_COUNT.counters;
+      const ofRecords = Object.entries(WORD_COUNT.counters[FRAMEWORK]).filter(([name]) =>
+        / (input|output) /.test(name),
+      );
       expect(counted.counters).toMatchObject({
+        ...published,
         Mine: { Lines: 56 },
-        'Job Counters': { 'Launched map tasks': 1, 'Launched reduce tasks': 1 },
-        'File Input Format Counters': { 'Bytes Read': 758 },
-        [FRAMEWORK]: {
-          'Map input records': 56,
-          'Map output records': 112,
-          'Combine input records': 112,
-          'Combine output records': 4,
-          'Reduce input groups': 4,
-          'Reduce input records': 4,
-          'Reduce output records': 4,
-        },
+        [FRAMEWORK]: Object.fromEntries(ofRecords),
       });
     });
 

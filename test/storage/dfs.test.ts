@@ -1,9 +1,8 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { Frame, mapreduce, readFrame, toDfs } from 'tsmr';
+import { dfs, Frame, mapreduce, readFrame, toDfs } from 'tsmr';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { dfs } from '#dist/src/mapreduce/dfs';
 import { expandInput } from '#dist/src/storage/expand';
 import { resolvePath } from '#dist/src/storage/paths';
 import { scratchFolder, writeFiles } from '../support/files';

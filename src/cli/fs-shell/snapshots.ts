@@ -1,4 +1,4 @@
-import { dfs } from '../../storage/dfs/dfs';
+import { fileOperations } from '../../storage/dfs/dfs';
 import type { Shell, ShellCommand } from './shell';
 
 /** `step` gives the line to print. */
@@ -8,7 +8,7 @@ function onFolder(step: (folder: string, names: string[], shell: Shell) => Promi
 
 function allowing(allowed: boolean, verb: string): ShellCommand['run'] {
   return onFolder(async (folder, _, shell) => {
-    await dfs.allowSnapshot(folder, allowed);
+    await fileOperations.allowSnapshot(folder, allowed);
     return `${verb} snapshot on ${shell.show(folder)} succeeded`;
   });
 }
@@ -19,7 +19,8 @@ export const snapshotCommands: Record<string, ShellCommand> = {
     summary: 'Keep a folder as it is, at <dir>/.snapshot/<name>',
     count: [1, 2],
     run: onFolder(
-      async (folder, [name], shell) => `Created snapshot ${shell.show(await dfs.createSnapshot(folder, name))}`,
+      async (folder, [name], shell) =>
+        `Created snapshot ${shell.show(await fileOperations.createSnapshot(folder, name))}`,
     ),
   },
   renameSnapshot: {
@@ -27,7 +28,7 @@ export const snapshotCommands: Record<string, ShellCommand> = {
     summary: 'Rename a snapshot',
     count: [3, 3],
     run: onFolder(async (folder, [from, to]) => {
-      await dfs.renameSnapshot(folder, from, to);
+      await fileOperations.renameSnapshot(folder, from, to);
       return `Renamed snapshot ${from} to ${to} under ${folder}`;
     }),
   },
@@ -36,7 +37,7 @@ export const snapshotCommands: Record<string, ShellCommand> = {
     summary: 'Delete a snapshot',
     count: [2, 2],
     run: onFolder(async (folder, [name]) => {
-      await dfs.deleteSnapshot(folder, name);
+      await fileOperations.deleteSnapshot(folder, name);
       return `Deleted snapshot ${name} under ${folder}`;
     }),
   },

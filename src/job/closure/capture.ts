@@ -1,4 +1,5 @@
 import { isBuiltin } from 'node:module';
+import { types } from 'node:util';
 import type { AnyFunction } from './inspector';
 import { addressOf, isObject, refreshLibraries } from './library';
 import { packFunction } from './pack-function';
@@ -41,6 +42,8 @@ class QueuedPacker implements Packer {
       const key = this.slot(name, trail);
       const slot = (member: unknown): Slot =>
         this.slot(member, isObject(member) ? follow(trail, `.${String(name)}`) : trail);
+      // From Node 22 on, an error's stack is behind a native accessor.
+      if (name === 'stack' && types.isNativeError(holder)) return { key, enumerable, value: slot(holder.stack) };
       if (get || set) return { key, enumerable, accessor: { get: slot(get), set: slot(set) } };
       return { key, enumerable, value: slot(value) };
     });

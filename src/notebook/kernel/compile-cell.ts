@@ -1,7 +1,7 @@
 import ts from '@tslab/typescript-for-tslab';
 
 /** The name under which compiled code reaches its `CellRuntime`. */
-export const RUNTIME = 'ǂcell';
+const RUNTIME = 'ǂcell';
 
 export interface CellRuntime {
   import(specifier: string): Promise<unknown>;

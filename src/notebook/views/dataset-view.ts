@@ -1,9 +1,9 @@
 import { printable } from '../../common/printable';
-import { formatBytes } from '../../common/units';
+import { counted, formatBytes } from '../../common/units';
 import { faint, safe } from '../../frame/html-table';
 import { FILE_OUTPUT, FRAMEWORK } from '../../job/counters';
 import type { Dataset } from '../../mapreduce/dataset';
-import { bundle, counted, fold, line, type MimeBundle, notesHtml, notesText } from './html';
+import { bundle, fold, line, type MimeBundle, notesHtml, notesText } from './html';
 import { jobPage } from './job-page';
 
 export function datasetView({ path, format, summary, counters, notes }: Dataset): MimeBundle {

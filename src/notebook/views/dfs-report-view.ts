@@ -1,10 +1,10 @@
 import { printable } from '../../common/printable';
-import { formatBytes } from '../../common/units';
+import { counted, formatBytes } from '../../common/units';
 import { Frame } from '../../frame/frame';
 import { AMBER, faint, htmlTable, safe } from '../../frame/html-table';
 import { textTable } from '../../frame/text-table';
 import type { BlockReport, DfsReport, FileReport, Health, ReplicaReport } from '../../storage/simulated/report-types';
-import { bundle, counted, GREEN, line, type MimeBundle, RED, TRACK } from './html';
+import { bundle, GREEN, line, type MimeBundle, RED, TRACK } from './html';
 
 const SHOWN_FILES = 20;
 const SHOWN_BLOCKS = 32;

@@ -2,7 +2,6 @@
 // untrusted notebook, from which Jupyter strips style sheets.
 import { escapeHtml } from '../../common/html';
 import { printableLines } from '../../common/printable';
-import { formatCount } from '../../common/units';
 import { faint } from '../../frame/html-table';
 
 /** One value in several forms, by MIME type. */
@@ -12,9 +11,6 @@ export const BLUE = '#3b82f6';
 export const GREEN = '#22a06b';
 export const RED = '#e5484d';
 export const TRACK = 'rgba(128,128,128,0.18)';
-
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const line = (html: string): string => `<div style="margin:4px 0">${html}</div>`;
 

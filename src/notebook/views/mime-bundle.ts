@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { counted } from '../../common/units';
 import { Column } from '../../frame/column';
 import { isPlainObject } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
@@ -7,7 +8,7 @@ import { Dataset } from '../../mapreduce/dataset';
 import { datasetView } from './dataset-view';
 import { dfsReportView, isDfsReport } from './dfs-report-view';
 import { frameView } from './frame-view';
-import { counted, type MimeBundle } from './html';
+import type { MimeBundle } from './html';
 
 /** An object with this method shows itself. Deno's kernel looks for the same one. */
 const DISPLAY = Symbol.for('Jupyter.display');

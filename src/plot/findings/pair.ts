@@ -1,5 +1,5 @@
 import { deviation, mean, median } from 'd3-array';
-import { formatCount } from '../../common/units';
+import { counted, formatCount } from '../../common/units';
 import type { Row } from '../../frame/frame';
 import { spanText } from '../../frame/time-scale';
 import type { Evidence, FindingsOrigin } from '../../signals/evidence';
@@ -43,8 +43,7 @@ export function pairChart(finding: Row, evidence: Evidence, { across }: Findings
 
   const [earlier, later] = overlap(whole.time, whole.time, Math.abs(lag));
   const delay = spanText(median(later.subarray(0, 1000), (time, row) => time - earlier[row]) ?? 0, whole.scale);
-  const steps = `${Math.abs(lag)} step${Math.abs(lag) === 1 ? '' : 's'}`;
-  const span = Number.isNaN(whole.scale.unitMs) ? steps : delay;
+  const span = Number.isNaN(whole.scale.unitMs) ? counted(Math.abs(lag), 'step') : delay;
   const [leader, follower] = lag < 0 ? [bName, aName] : [aName, bName];
   const claim =
     lag === 0 || finding.significant === false ? `${aName} and ${bName}` : `${leader} leads ${follower} by ${span}`;

@@ -10,7 +10,7 @@ import { colorAt } from '../style';
 import { thinDots, thinLine } from '../thin';
 
 /** Where the signals over time go, and where the view beside them goes. */
-export const LEFT: Range = [0, 0.58];
+const LEFT: Range = [0, 0.58];
 export const RIGHT: Range = [0.73, 1];
 export const FINDING_HEIGHT = 240;
 const POINTS = { inView: 700, outOfView: 300, dots: 1200 };

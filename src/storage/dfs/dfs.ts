@@ -19,7 +19,7 @@ export interface DfsEntry {
   readonly blockSize: number;
 }
 
-export interface Dfs {
+export interface FileOperations {
   /**
    * A folder's entries, or what a glob matches.
    *
@@ -136,19 +136,12 @@ const MEMBERS = [
 ] as const;
 
 /** The operations load on first use, so that a worker or a command that needs none starts sooner. */
-function deferred(name: keyof Dfs): unknown {
+function deferred(name: keyof FileOperations): unknown {
   return (...args: unknown[]): unknown => require('./operations').operations[name](...args);
 }
 
-/**
- * The files of `hdfs:///`, which is the simulated HDFS unless you configure another. Paths take Hadoop's globs, and
- * `/p` is short for `hdfs:///p`.
- *
- * @example
- * await dfs.put('logs', '/logs');
- * await dfs.ls('/logs');
- */
-export const dfs: Dfs = Object.fromEntries(MEMBERS.map((name) => [name, deferred(name)])) as Pick<
-  Dfs,
+/** All of the public `dfs` that needs no format. */
+export const fileOperations: FileOperations = Object.fromEntries(MEMBERS.map((name) => [name, deferred(name)])) as Pick<
+  FileOperations,
   (typeof MEMBERS)[number]
 >;

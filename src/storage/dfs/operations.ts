@@ -8,7 +8,7 @@ import { hadoopFileSystemOf, inHdfs } from '../registry';
 import { ROOT } from '../simulated/roots';
 import { type Chunks, chunksOf, gather, joinedChunks, unzippedChunksOf, writeFile } from './bytes';
 import { appendFile, mergedChunks, moveEntry } from './copy';
-import type { Dfs, DfsEntry } from './dfs';
+import type { DfsEntry, FileOperations } from './dfs';
 import {
   contents,
   type DfsPath,
@@ -76,8 +76,8 @@ function defaultSnapshotName(): string {
   return `s${localTime(Date.now()).replace(/[-:]/g, '').replace('T', '-')}`;
 }
 
-/** The members of `dfs`, which documents them. */
-export const operations: Dfs = {
+/** Documented in their interface. */
+export const operations: FileOperations = {
   async ls(path = '/', options = {}) {
     checkSwitches('ls', options, ['recursive']);
     const entries = await inTurn(await matchStored(path), contents);
