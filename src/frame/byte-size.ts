@@ -7,6 +7,8 @@ import type { TextList } from './text-list';
 const POINTER_BYTES = 8;
 const HEADER_BYTES = 24;
 const SAMPLES = 16;
+const NARROW = 64;
+const LEAST_COLUMN_BYTES = 4096;
 const DEEPEST = 6;
 
 function sampledTotal(length: number, sizeAt: (index: number) => number): number {
@@ -58,8 +60,14 @@ export function batchBytes(batch: KeyVal, counted?: CountedStrings): number {
   return (keys ? itemsBytes(keys, counted) : 0) + itemsBytes(batch.valueItems, counted);
 }
 
-/** Consecutive slices of about `bytes` each; none for an empty batch. */
+/** The fewest bytes worth a batch of a wide frame, since each column of each batch has a fixed cost. */
+export function leastBatchBytes(items: Items): number {
+  return Math.max(0, columnsIn(items).length - NARROW) * LEAST_COLUMN_BYTES;
+}
+
+/** Consecutive slices of about `bytes` each, or more if they are very wide; none for an empty batch. */
 export function* slicesOf(batch: KeyVal, bytes: number): Generator<KeyVal> {
-  const rows = Math.max(1, Math.floor((batch.length * bytes) / Math.max(1, batchBytes(batch))));
+  const size = Math.max(bytes, leastBatchBytes(batch.valueItems));
+  const rows = Math.max(1, Math.floor((batch.length * size) / Math.max(1, batchBytes(batch))));
   for (let start = 0; start < batch.length; start += rows) yield batch.slice(start, start + rows);
 }

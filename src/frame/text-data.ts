@@ -17,6 +17,10 @@ function* encoded(strings: readonly string[]): Generator<TextList> {
 
 /** What is not a string is missing. */
 export function textData(cells: ArrayLike<unknown>): TextData {
+  // The key of a reduce that emits a frame comes this way, perhaps millions of times.
+  if (cells.length === 1 && typeof cells[0] === 'string') {
+    return { type: 'text', values: new Int32Array(1), dictionary: TextList.of([cells[0]]) };
+  }
   const strings: string[] = [];
   for (let row = 0; row < cells.length; row++) if (typeof cells[row] === 'string') strings.push(cells[row] as string);
   const { numbers, firsts } = numberTexts(encoded(strings), strings.length);

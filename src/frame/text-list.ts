@@ -72,6 +72,7 @@ export class TextList {
       : TextList.of(strings.map((text) => text.toWellFormed()));
   }
 
+  /** Always a copy. */
   static join(lists: readonly TextList[]): TextList {
     const bytes = allocate(lists.reduce((total, list) => total + list.byteLength, 0));
     const offsets = new Int32Array(lists.reduce((total, list) => total + list.length, 1));

@@ -1,6 +1,6 @@
 import { inspect, types } from 'node:util';
 import { TsmrError } from '../../common/errors';
-import { batchBytes, type CountedStrings, valueBytes } from '../../frame/byte-size';
+import { batchBytes, type CountedStrings, leastBatchBytes, valueBytes } from '../../frame/byte-size';
 import { Column } from '../../frame/column';
 import { concatKeyvals } from '../../frame/concat';
 import { asCompoundKeys } from '../../frame/items';
@@ -28,7 +28,7 @@ export class Collector {
   private empty: KeyVal | undefined;
 
   constructor(
-    private readonly capacity: number,
+    private capacity: number,
     private readonly drain: (batches: KeyVal[]) => Promise<void>,
   ) {}
 
@@ -97,6 +97,7 @@ export class Collector {
     } else {
       const isUnderMissingKey = given.hasNullKey && this.nullIsKey;
       const batch = isUnderMissingKey ? KeyVal.of(Column.missing('number', given.length), given.valueItems) : given;
+      this.capacity = Math.max(this.capacity, leastBatchBytes(batch.valueItems));
       this.records += batch.length;
       this.bytes += batchBytes(batch.materialize(), this.counted);
       this.joinSingles();
