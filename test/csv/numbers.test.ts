@@ -89,6 +89,14 @@ test('a mark that could be read two ways is not guessed', async () => {
   expect((await readColumns(text, { decimal: '.' })).v).toEqual([1234, 5678]);
 });
 
+test('points that may group thousands are not guessed, unless the numbers around them tell', async () => {
+  const text = 'k;v / a;2.091 / b;845 / c;12 / d;1.500';
+  await expect(readText(text)).rejects.toThrow(/line 2, column 'v': '2.091'.*`decimal`/);
+  expect((await readColumns(text, { decimal: ',' })).v).toEqual([2091, 845, 12, 1500]);
+  expect((await readColumns(`${text} / e;2.5`)).v).toEqual([2.091, 845, 12, 1.5, 2.5]);
+  expect((await readColumns('k;v / a;2.091 / b;0 / c;-200 / d;1.500')).v).toEqual([2.091, 0, -200, 1.5]);
+});
+
 test('a decimal comma may first appear late', async () => {
   const { v } = await readColumns(`k;v\n${'a;1\n'.repeat(20_000)}a;2,5\na;1,125\n`);
   expect(v.slice(-2)).toEqual([2.5, 1.125]);
