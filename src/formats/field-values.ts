@@ -4,7 +4,7 @@ import { rowNumbers } from '../frame/sort-numbers';
 import { BadRow, describeFault, type Fault } from './csv/faults';
 import { markersOf } from './csv/markers';
 import type { CsvShared } from './csv/plan-types';
-import type { FieldRules } from './csv/values';
+import { type FieldRules, readValue } from './csv/values';
 import type { Piece, ReadContext } from './format';
 import type { Source } from './source/source';
 import { TimeReader } from './time/time-reader';
@@ -34,6 +34,23 @@ export function valueData({ column: { type }, markers, times }: FieldRules, valu
     for (let row = 0; row < values.length; row++) if (values[row] === marker) values[row] = Number.NaN;
   }
   return inZone({ type: type as 'number' | 'time', values }, times.zoneName);
+}
+
+/** For rows that are codes into `texts`, each of which is read once. */
+export function readCodedValues(
+  codes: Int32Array,
+  texts: readonly string[],
+  rules: FieldRules,
+  onBad: (row: number, text: string) => void,
+): ColumnData {
+  const read = texts.map((text) => readValue(text, rules));
+  const values = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) {
+    const value = codes[row] < 0 ? Number.NaN : read[codes[row]];
+    if (value === undefined) onBad(row, texts[codes[row]]);
+    else values[row] = value;
+  }
+  return valueData(rules, values);
 }
 
 /** Refuses a bad row, or with `onBadRow: 'skip'` counts it and keeps a few examples. */

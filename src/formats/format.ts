@@ -42,6 +42,8 @@ export interface PlanRequest<Options extends object = object> {
 export const PASSED_OVER = 'Passed over';
 
 export interface ReadContext extends Required<ReadOptions> {
+  /** Set if only so many rows will be looked at. The reader may end the piece after them. */
+  readonly rowsWanted?: number;
   /** Set if nothing of a chunk is used once the next is asked for, so that the reader may fill the same arrays again. */
   readonly keepsNoChunk?: boolean;
   /** Tells the user something. Equal sentences from several tasks are shown once. */

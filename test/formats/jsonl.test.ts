@@ -53,6 +53,13 @@ describe('against JSON.parse', () => {
     );
   });
 
+  test('short numbers of every shape', async () => {
+    const number = fc.stringMatching(/^-?(0|[1-9]\d{0,8})(\.\d{1,8})?(e-?\d)?$/);
+    const numbers = ['0.5', ...fc.sample(number, { seed: 1, numRuns: 5000 })];
+    const rows = await valuesIn(writeFile('a.jsonl', numbers.map((text) => `{"v":${text}}\n`).join('')));
+    expect(rows.map(({ v }) => v)).toEqual(numbers.map(Number));
+  });
+
   test('a damaged line is refused exactly when JSON.parse refuses it', async () => {
     const sound = '{"a": [1.5e3, {"b":"x\\n\\u00e9"}, -0, true], "c":{"d":null,"e":-12.25,"f":"text"},"g":false}';
     const edit = fc.tuple(fc.nat(sound.length - 1), fc.nat(2), fc.constantFrom('', ...'{}[]",:\\ 0.e-+tu\t\0'));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parquetReadObjects } from 'hyparquet';
 import { Frame, keyval, parquet } from 'tsmr';
 import { expect, test } from 'vitest';
+import { readerOf } from '#dist/src/formats/registry';
 import { projectRoot, writeFile } from '../support/files';
 import { load, store, valuesIn } from './support';
 
@@ -53,4 +54,12 @@ test("what is written reads the same in hyparquet's own reader", async () => {
 test('a damaged page is refused, and names its file', async () => {
   const bytes = readFileSync(join(PAGES, 'duckdb.parquet')).fill(0xff, 30, 90);
   await expect(load(writeFile('bad.parquet', bytes))).rejects.toThrow(/bad\.parquet cannot be read as Parquet/);
+});
+
+test('the first rows come without the pages after them', async () => {
+  const { plan, chunks } = await load(join(PAGES, 'spark-style.parquet'));
+  const context = { rowsWanted: 45, advance() {} };
+  const heads = [];
+  for await (const chunk of readerOf(parquet()).read(plan.pieces[0], plan.shared, context)) heads.push(chunk.pairs());
+  expect(heads).toEqual([chunks[0].slice(0, 45).pairs()]);
 });

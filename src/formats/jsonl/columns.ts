@@ -1,7 +1,7 @@
 import { type ColumnData, MISSING_CODE } from '../../frame/column-data';
 import { TextList } from '../../frame/text-list';
 import { type FieldRules, readValue } from '../csv/values';
-import { valueData } from '../field-values';
+import { readCodedValues, valueData } from '../field-values';
 import { DATE_ORDERS } from '../time/parse';
 import { parseJson, textOf } from './json-text';
 import type { Field, Scanner } from './scanner';
@@ -57,14 +57,7 @@ function spelledReader(scanner: Scanner, field: Field, rules: FieldRules): Colum
   return (onBad) => {
     const texts: string[] = [];
     const codes = readCodes(scanner, field, ++lastOwner, (row) => texts.push(textAt(scanner, field, row)) - 1);
-    const read = texts.map((text) => readValue(text, rules));
-    const values = new Float64Array(codes.length);
-    for (let row = 0; row < codes.length; row++) {
-      const value = codes[row] < 0 ? Number.NaN : read[codes[row]];
-      if (value === undefined) onBad(row, texts[codes[row]]);
-      else values[row] = value;
-    }
-    return valueData(rules, values);
+    return readCodedValues(codes, texts, rules, onBad);
   };
 }
 

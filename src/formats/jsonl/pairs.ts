@@ -33,8 +33,9 @@ export async function* readPairs(
   for await (const { bytes, offset } of readLines(piece, source, { context })) {
     const parsed = linesIn(bytes, source.encoding).flatMap((line, index) => {
       const sides = line.trim() === '' ? [[]] : sidesOf(line);
-      const problem = `${excerpt(line)} holds no pairs`;
-      if (!sides) faults.add(() => ({ offset: offset + startOfLine(bytes, index), problem, advice: ADVICE }));
+      const problem = (): string => `${excerpt(line)} holds no pairs`;
+      if (!sides)
+        faults.add(() => ({ offset: offset + startOfLine(bytes, index), problem: problem(), advice: ADVICE }));
       return sides ? [sides] : [];
     });
     const values = Column.from(parsed.flatMap((sides) => sides[sides.length - 1]));

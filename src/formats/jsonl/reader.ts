@@ -12,6 +12,11 @@ import type { JsonlOptions } from './options';
 import { BARE_KEY, type JsonlShared, type JsonlTable, type NewFields } from './plan-types';
 import { type Field, Kind } from './scanner';
 
+const LEAST_BLOCK_BYTES = 1 << 18;
+const MOST_BLOCK_BYTES = 1 << 22;
+/** Each column of a chunk has a fixed cost, so wide lines are read in larger blocks. */
+const BYTES_A_FIELD = 1 << 11;
+
 /** Makes a frame of each chunk of a piece, with columns that are parsed when first touched. */
 class FrameMaker {
   /** What a column threw. The code that touched it may have caught it, so the reader throws it again. */
@@ -70,9 +75,10 @@ async function* readTable(
   const isSurprise = (key: string, kinds: number): boolean => (kinds & ~(takes.get(key) ?? 0)) !== 0;
   const isBare = table.fields.length === 1 && table.fields[0].key === BARE_KEY;
   const maker = new FrameMaker(table, faults);
+  const blockSize = Math.min(Math.max(LEAST_BLOCK_BYTES, BYTES_A_FIELD * table.fields.length), MOST_BLOCK_BYTES);
   let checkedChanges = -1;
   try {
-    for await (const chunk of chunksOf(piece, options, { context })) {
+    for await (const chunk of chunksOf(piece, options, { context, blockSize })) {
       const { scanner } = chunk;
       for (const { cutOff, fault } of chunk.badLines) {
         if (cutOff === null) faults.add(fault);

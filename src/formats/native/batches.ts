@@ -41,9 +41,11 @@ export function validityOfCodes(codes: Int32Array | Int8Array): Validity {
 }
 
 export function validityOfNumbers(values: Float64Array): Validity {
-  if (!values.includes(Number.NaN)) return allPresent(values.length);
+  let first = 0;
+  while (first < values.length && !Number.isNaN(values[first])) first++;
+  if (first === values.length) return allPresent(first);
   const codes = new Int8Array(values.length);
-  for (let row = 0; row < codes.length; row++) codes[row] = -Number(Number.isNaN(values[row]));
+  for (let row = first; row < codes.length; row++) codes[row] = -Number(Number.isNaN(values[row]));
   return validityOfCodes(codes);
 }
 

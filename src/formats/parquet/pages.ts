@@ -20,6 +20,8 @@ export interface StoredColumn {
   readonly bytes: Uint8Array;
   readonly codec: CompressionCodec;
   readonly rows: number;
+  /** The pages after these first rows are not decoded. */
+  readonly rowsWanted: number;
   /** The level of a row that has a value: one for each field on its path that is optional. */
   readonly fullLevel: number;
 }
@@ -83,7 +85,7 @@ export function readPages<Target extends Float64Array | Int32Array>(
   missing: number,
 ): Target {
   const reader = { view: viewOf(column.bytes), offset: 0 };
-  for (let row = 0; row < into.length; ) {
+  for (let row = 0; row < column.rowsWanted; ) {
     const header: PageHeader = parquetHeader(reader);
     const stored = column.bytes.subarray(reader.offset, reader.offset + header.compressed_page_size);
     reader.offset += stored.length;
@@ -103,5 +105,5 @@ export function readPages<Target extends Float64Array | Int32Array>(
     row += page.rows;
   }
   forgetDictionary();
-  return into;
+  return into.subarray(0, column.rowsWanted) as Target;
 }

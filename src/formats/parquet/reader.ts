@@ -98,23 +98,25 @@ export const parquetReader: FormatReader<object, Shared, Footer> = {
         if (group.chunks.some(({ codec }) => codec === 'ZSTD')) await loadZstandard();
         const bytesOf = await chunkReader(reader, group);
         context.advance(group.end - group.start);
+        const rows = Math.min(group.rows, context.rowsWanted ?? group.rows);
         const decode = (field: Field): ColumnData => {
           if (!isOpen) throw usedTooLate(field.name);
           try {
-            return inZone(decodeField(bytesOf, group, root, field), zones.get(field.name));
+            return inZone(decodeField(bytesOf, group, root, field, rows), zones.get(field.name));
           } catch (error) {
             throw unreadable(file, error);
           }
         };
         const columns = new Map(
-          fields.map((field) => [field.name, field.type && Column.lazy(field.type, group.rows, () => decode(field))]),
+          fields.map((field) => [field.name, field.type && Column.lazy(field.type, rows, () => decode(field))]),
         );
         const overlong = fields
           .filter((field) => mayRound(field) && !chunksOf(group, field)[0]?.isExact)
           .filter(({ name }) => hasLongIntegers((columns.get(name) as Column).numbers()));
         if (overlong.length > 0) throw new Replan(overlong.map(({ name }) => name));
-        const whole = conform(schema, group.rows, (name) => columns.get(name) ?? null);
-        for (let start = 0; start < group.rows; start += CHUNK_ROWS) yield whole.slice(start, start + CHUNK_ROWS);
+        const whole = conform(schema, rows, (name) => columns.get(name) ?? null);
+        for (let start = 0; start < rows; start += CHUNK_ROWS) yield whole.slice(start, start + CHUNK_ROWS);
+        if (rows < group.rows) return;
       }
     } finally {
       isOpen = false;

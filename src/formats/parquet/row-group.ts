@@ -51,21 +51,27 @@ function cellsOf(bytesOf: ChunkBytes, group: RowGroup, root: SchemaTree, field: 
   return isWide ? cells.map(wholeDecimal) : cells;
 }
 
-/** One field of a row group. Lists, maps, decimals in bytes and other rare types are left to the library. */
-export function decodeField(bytesOf: ChunkBytes, group: RowGroup, root: SchemaTree, field: Field): ColumnData {
+/** The first rows of one field of a row group. Lists, maps, decimals in bytes and other rare types are left to the library. */
+export function decodeField(
+  bytesOf: ChunkBytes,
+  group: RowGroup,
+  root: SchemaTree,
+  field: Field,
+  rowsWanted: number,
+): ColumnData {
   const type = field.type as ColumnType;
   const { element, path } = field.node;
   const isFlat =
     type === 'text' ? element.type === 'BYTE_ARRAY' && !isWideDecimal(element) : !element.type?.endsWith('BYTE_ARRAY');
   if (type === 'any' || !isFlat) {
-    const cells = cellsOf(bytesOf, group, root, field);
+    const cells = cellsOf(bytesOf, group, root, field).slice(0, rowsWanted);
     if (type === 'any') return { type, values: cells.map(plainValue) };
     if (type === 'text') return textData(cells.map((cell) => cell?.toString()));
     return { type: 'number', values: Float64Array.from(cells, (cell) => Number(cell ?? Number.NaN)) };
   }
   const [chunk] = chunksOf(group, field);
   const fullLevel = getMaxDefinitionLevel(getTreePath(root, path));
-  const column = { bytes: bytesOf(chunk), codec: chunk.codec, rows: group.rows, fullLevel };
+  const column = { bytes: bytesOf(chunk), codec: chunk.codec, rows: group.rows, rowsWanted, fullLevel };
   if (type === 'text') return flatText(column);
   return type === 'boolean' ? flatBooleans(column) : { type, values: flatNumbers(column, element) };
 }

@@ -10,12 +10,21 @@ const ARROW_KEY = 'ARROW:schema';
 
 export const zonesEntry = (zones: Zones): KeyValue => ({ key: OWN_KEY, value: JSON.stringify(zones) });
 
-export function zonesIn({ schema, key_value_metadata: entries }: FileMetaData): Zones {
-  const [own, arrow] = [OWN_KEY, ARROW_KEY].map((wanted) => entries?.find(({ key }) => key === wanted)?.value);
-  const hasInstants = schema.some(({ logical_type: type }) => type?.type === 'TIMESTAMP' && type.isAdjustedToUTC);
-  if (!arrow || !hasInstants) return JSON.parse(own ?? '[]');
+/** The values do not depend on this schema, so one with a type that is unknown here only gives no zones. */
+function arrowZones(base64: string): Zones {
   const { tableFromIPC } = require('@uwdata/flechette') as typeof import('@uwdata/flechette');
   const { zoneOfType } = require('../native/zones') as typeof import('../native/zones');
-  const { fields } = tableFromIPC(new Uint8Array(Buffer.from(arrow, 'base64'))).schema;
-  return fields.map(({ name, type }) => [name, zoneOfType(type)]);
+  try {
+    const { fields } = tableFromIPC(new Uint8Array(Buffer.from(base64, 'base64'))).schema;
+    return fields.map(({ name, type }) => [name, zoneOfType(type)]);
+  } catch {
+    return [];
+  }
+}
+
+export function zonesIn({ schema, key_value_metadata: entries }: FileMetaData): Zones {
+  const [own, arrow] = [OWN_KEY, ARROW_KEY].map((wanted) => entries?.find(({ key }) => key === wanted)?.value);
+  if (own) return JSON.parse(own);
+  const hasInstants = schema.some(({ logical_type: type }) => type?.type === 'TIMESTAMP' && type.isAdjustedToUTC);
+  return arrow && hasInstants ? arrowZones(arrow) : [];
 }

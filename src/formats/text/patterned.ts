@@ -1,14 +1,13 @@
 // Lines that a pattern with named groups turns into a frame.
 import { Column } from '../../frame/column';
-import type { ColumnData } from '../../frame/column-data';
 import { Frame } from '../../frame/frame';
 import { KeyVal } from '../../frame/keyval';
 import { textData } from '../../frame/text-data';
 import type { Fault } from '../csv/faults';
 import { excerpt } from '../csv/field-text';
 import type { CsvShared, Revision } from '../csv/plan-types';
-import { badValue, type FieldRules, readValue } from '../csv/values';
-import { RowFaults, rulesOf, valueData, withLine } from '../field-values';
+import { badValue } from '../csv/values';
+import { RowFaults, readCodedValues, rulesOf, withLine } from '../field-values';
 import type { PlanRequest, ReadContext, ReadPlan } from '../format';
 import { type LineBlock, readLines } from '../source/lines';
 import { conform } from '../table-schema';
@@ -46,21 +45,8 @@ export async function planPatterned(
   return { shared, pieces, notes: notes.filter((note) => note !== undefined), empty };
 }
 
-/** Each distinct text is read once. */
-function typedData(
-  cells: readonly (string | undefined)[],
-  rules: FieldRules,
-  onBad: (row: number) => void,
-): ColumnData {
-  const { values: codes, dictionary } = textData(cells);
-  const read = dictionary.map((text) => readValue(text.trim(), rules));
-  const values = new Float64Array(codes.length);
-  for (let row = 0; row < codes.length; row++) {
-    const value = codes[row] < 0 ? Number.NaN : read[codes[row]];
-    if (value === undefined) onBad(row);
-    else values[row] = value;
-  }
-  return valueData(rules, values);
+function mismatch(line: string, offset: number): Fault {
+  return { offset, problem: `${excerpt(line)} does not match the pattern`, advice: 'Widen `pattern`.' };
 }
 
 export async function* readPatterned(
@@ -79,14 +65,8 @@ export async function* readPatterned(
     linesIn(bytes, source.encoding).forEach((line, index) => {
       if (line.trim() === '') return;
       const groups = expression.exec(line)?.groups;
-      const problem = (): string => `${excerpt(line)} does not match the pattern`;
       if (groups) lineOfRow[records.push(groups) - 1] = index;
-      else
-        faults.add(() => ({
-          offset: offset + startOfLine(bytes, index),
-          problem: problem(),
-          advice: 'Widen `pattern`.',
-        }));
+      else faults.add(() => mismatch(line, offset + startOfLine(bytes, index)));
     });
     const vectors = allRules.map((rules) => {
       const { name, type } = rules.column;
@@ -95,10 +75,11 @@ export async function* readPatterned(
           !rules.markers.texts.has(record[name] as string) && record[name];
         return Column.lazy(type, records.length, () => textData(records.map(cellOf)));
       }
-      const cells = records.map((record) => record[name]);
-      const faultAt = (row: number): Fault =>
-        badValue(cells[row] as string, rules, offset + startOfLine(bytes, lineOfRow[row]));
-      return Column.of(typedData(cells, rules, (row) => faults.add(() => faultAt(row), row)));
+      const { values, dictionary } = textData(records.map((record) => record[name]));
+      const onBad = (row: number, text: string): void =>
+        faults.add(() => badValue(text, rules, offset + startOfLine(bytes, lineOfRow[row])), row);
+      const texts = dictionary.map((text) => text.trim());
+      return Column.of(readCodedValues(values, texts, rules, onBad));
     });
     return faults.withoutBadRows(new Frame(names, vectors, records.length));
   };
