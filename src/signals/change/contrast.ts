@@ -29,7 +29,12 @@ export class MovePair {
     this.y = y;
     if (this.sums.length < 6 * (x.length + 1)) this.sums = new Float64Array(6 * (x.length + 1));
     const { sums } = this;
-    let [n, sumX, sumY, xx, yy, xy] = [0, 0, 0, 0, 0, 0];
+    let n = 0;
+    let sumX = 0;
+    let sumY = 0;
+    let xx = 0;
+    let yy = 0;
+    let xy = 0;
     for (let i = 0, at = 6; i < x.length; i++, at += 6) {
       const u = x[i];
       const v = y[i];

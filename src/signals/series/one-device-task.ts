@@ -32,6 +32,7 @@ export function blocksLogic({ roles, paths }: BlocksArgs, context: TaskContext):
   const fileNumbers = new Map<string | null, number>(paths.map((path, index) => [path, index]));
   let isAlone = true;
   return {
+    keepsNoChunk: true,
     map(chunk: KeyVal): KeyVal | null {
       const frame = chunk.toFrame();
       const rows = frame.numRows;
