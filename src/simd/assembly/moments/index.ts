@@ -97,6 +97,13 @@ function centreAndSketch(state: i32, rows: i32, count: i32): void {
   }
 }
 
+/** With many groups, a block has left the cache. These loads do not wait for each other, as those of the work would. */
+function prefetch(from: i32, end: i32): void {
+  let bits = 0;
+  for (let at = from; at < end; at += 64) bits |= load<i32>(at);
+  store<i32>(unusedBucket, bits);
+}
+
 /** Adds the rows that a group has collected to its moments and its sketch. */
 export function settle(group: i32): void {
   const rows = load<i32>(group, ROWS);
@@ -108,6 +115,7 @@ export function settle(group: i32): void {
     const position = load<f64>(group, POSITION) + seen;
     for (let row = 0; row < count; row++) store<f64>(rows + (row + 1) * rowBytes - 8, position + row);
   }
+  prefetch(rows, rows + count * rowBytes);
   startBlock(rows, count);
   if (axis == NO_AXIS) centreRows(rows, 0, count, unusedBucket);
   else centreAndSketch(state, rows, count);

@@ -50,6 +50,33 @@ function multiplyPanels(own: i32, other: i32, count: i32): void {
   inline.always(storePanel(to + panels * 96, low3, high3));
 }
 
+/** The six pairs within a panel take three products of vectors, where two panels take eight. */
+function multiplyWithin(panel: i32, count: i32): void {
+  let at = centred + panel * panelBytes;
+  const end = at + (count << 5);
+  let straight = f64x2.splat(0);
+  let crossed = straight;
+  let neighbours = straight;
+  do {
+    const low = v128.load(at);
+    const high = v128.load(at, 16);
+    const middle = v128.load(at, 8);
+    const ends = v128.shuffle<f64>(low, high, 0, 3);
+    straight = f64x2.add(straight, f64x2.mul(low, high));
+    neighbours = f64x2.add(neighbours, f64x2.mul(ends, middle));
+    crossed = f64x2.add(crossed, f64x2.mul(low, v128.shuffle<f64>(high, high, 1, 0)));
+    at += 32;
+  } while (at < end);
+  const to = products + (panel << 5);
+  const row = panels * 32;
+  v128.store64_lane(to + 8, neighbours, 0);
+  v128.store64_lane(to + 16, straight, 0);
+  v128.store64_lane(to + 24, crossed, 0);
+  v128.store64_lane(to + row + 16, crossed, 1);
+  v128.store64_lane(to + row + 24, straight, 1);
+  v128.store64_lane(to + 2 * row + 24, neighbours, 1);
+}
+
 function storePanel(at: i32, low: v128, high: v128): void {
   v128.store(at, low);
   v128.store(at, high, 16);
@@ -98,7 +125,10 @@ export function addPairs(state: i32, rows: i32, count: i32): void {
   if (leads > 0) sumGaps(rows, count);
   for (let a = 0; a < leads; a++) {
     if ((a & 3) == 0)
-      for (let other = firstPartner(a) >> 2; other < panels; other++) multiplyPanels(a >> 2, other, count);
+      for (let other = firstPartner(a) >> 2; other < panels; other++) {
+        if (other == a >> 2) multiplyWithin(other, count);
+        else multiplyPanels(a >> 2, other, count);
+      }
     const ownProducts = products + (a & 3) * panels * 32;
     for (let b = firstPartner(a); b < signals; b++, record += RECORD_BYTES) {
       inline.always(addPair(record, a, b, load<f64>(ownProducts + (b << 3)), rows, count));
