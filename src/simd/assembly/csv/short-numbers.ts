@@ -33,7 +33,15 @@ function writeRecipe(recipe: usize, length: u32, signs: u32): void {
   store<i32>(recipe, length == 0 ? 0 : !isNumber ? i32.MAX_VALUE : markAt > first + 1 ? least : 0, 12);
 }
 
-for (let key: u32 = 0; key < 256 * (MOST_BYTES + 2); key++) writeRecipe(RECIPES + 16 * key, key >> 8, key & 255);
+for (let length: u32 = 0, recipes = RECIPES; length <= MOST_BYTES + 1; length++, recipes += 16 * 256) {
+  for (let signs: u32 = 0; signs < 256; signs++) {
+    // Only the first mark in the field counts, so most recipes repeat an earlier one.
+    const marks = signs & ((1 << length) - 1) & ~1;
+    const counted = (signs & 1) | (marks & -marks);
+    if (counted == signs) writeRecipe(recipes + 16 * signs, length, signs);
+    else v128.store(recipes + 16 * signs, v128.load(recipes + 16 * counted));
+  }
+}
 
 /** Not 0 unless the field starts with `opening`, and ends with it too if `closing` is 1. */
 function enclosureFault(entry: usize, opening: u32, closing: u32): u32 {
