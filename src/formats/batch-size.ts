@@ -1,11 +1,9 @@
+import { leastBatchBytes } from '../frame/byte-size';
 import type { Column } from '../frame/column';
 import { columnsIn } from '../frame/items';
 import type { KeyVal } from '../frame/keyval';
 
 const BYTES_PER_OBJECT = 64;
-/** Each column of a run has a fixed cost, so a run grows with the columns past so many, by up to so much for each. */
-const NARROW_COLUMNS = 64;
-const MOST_BYTES_A_COLUMN = 1 << 15;
 
 function columnBytes({ data }: Column): number {
   let bytes = 8 * data.values.length;
@@ -33,7 +31,7 @@ export function columnsOfBatch({ keyItems, valueItems }: KeyVal): Column[] {
 export function* boundedRuns(batch: KeyVal, bytes: number): Generator<{ run: KeyVal; share: number }> {
   const columns = columnsOfBatch(batch);
   const size = columns.reduce((total, column) => total + columnBytes(column), 0);
-  const share = size / Math.max(bytes, columns.length * Math.min(bytes / NARROW_COLUMNS, MOST_BYTES_A_COLUMN));
+  const share = size / (bytes + leastBatchBytes(batch.valueItems));
   if (share <= 1 || batch.length <= 1) return yield { run: batch, share };
   const step = Math.max(1, Math.floor((0.9 * batch.length) / share));
   for (let start = 0; start < batch.length; start += step) yield* boundedRuns(batch.slice(start, start + step), bytes);

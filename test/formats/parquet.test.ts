@@ -37,9 +37,10 @@ test.each(readdirSync(PAGES))('the pages of %s give their values', async (name) 
 });
 
 test("what is written reads the same in hyparquet's own reader", async () => {
-  const rows = Array.from({ length: 3000 }, (_, row) => ({
+  const rows = Array.from({ length: 6000 }, (_, row) => ({
     repeating: row % 11 === 0 ? null : [0, -0, 1.5, Infinity][row % 4],
-    distinct: row / 3,
+    distinct: row / 4,
+    noise: Math.sin(row),
     constant: 'pump',
     label: row % 5 === 0 ? null : `é${row % 700}`,
     ok: row % 9 === 0 ? null : row % 2 === 0,

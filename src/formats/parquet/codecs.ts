@@ -1,9 +1,14 @@
 import type { Compressors } from 'hyparquet' with { 'resolution-mode': 'import' };
 import { unpackZstandard } from '../zstandard';
 
-/** Each loads on first use. */
+let unpackSnappy: (bytes: Uint8Array, length: number) => Uint8Array;
+
+/** Each loads on first use. None is a native binary, which could not travel to a cluster with the job. */
 export const UNPACKERS: Compressors = {
-  SNAPPY: (bytes) => require('snappy').uncompressSync(bytes),
+  SNAPPY(bytes: Uint8Array, length: number): Uint8Array {
+    unpackSnappy ??= require('hysnappy').snappyUncompressor();
+    return unpackSnappy(bytes, length);
+  },
   ZSTD: unpackZstandard,
   GZIP: (bytes) => require('node:zlib').gunzipSync(bytes),
   BROTLI: (bytes) => require('node:zlib').brotliDecompressSync(bytes),

@@ -1,6 +1,5 @@
 // One column of one row group as pages: a dictionary if that pays, and then all the rows.
-import type { ColumnMetaData, PageHeader, Statistics } from 'hyparquet' with { 'resolution-mode': 'import' };
-import { compress } from 'snappy';
+import type { ColumnMetaData, Statistics } from 'hyparquet' with { 'resolution-mode': 'import' };
 import type { Column } from '../../frame/column';
 import type { ColumnData, NumericData, TextData } from '../../frame/column-data';
 import { totalLength } from '../../frame/concat';
@@ -9,10 +8,8 @@ import { viewOf } from '../../frame/text-list';
 import { asBuffer } from '../bytes';
 import { timesToTicks } from '../int64';
 import { cellJson } from '../output/cell-json';
+import { packPage } from './pack-page';
 import { bitWidthOf, packBits, packRun, runOfOnes } from './packing';
-
-const { ByteWriter } = require('hyparquet-writer/src/bytewriter.js');
-const { writePageHeader } = require('hyparquet-writer/src/datapage.js');
 
 const MICROSECONDS = 1000;
 const MOST_CODED_NUMBERS = 2 ** 16 - 1;
@@ -111,26 +108,18 @@ function withoutMissing(column: Column): { present: Column; levels: Uint8Array }
   return { present: column.dropNa(), levels: packRun(levels, 1) };
 }
 
-/** The header and the packed bytes. Packing runs on another thread, while the next column is encoded. */
-async function page(header: Partial<PageHeader>, plain: Uint8Array): Promise<{ parts: Uint8Array[]; saved: number }> {
-  const packed = await compress(plain);
-  const writer = new ByteWriter();
-  writePageHeader(writer, { ...header, uncompressed_page_size: plain.length, compressed_page_size: packed.length });
-  return { parts: [writer.getBytes(), packed], saved: plain.length - packed.length };
-}
-
-export async function writeColumn(column: Column): Promise<WrittenColumn> {
+export function writeColumn(column: Column): WrittenColumn {
   const rows = column.length;
   const { present, levels } = withoutMissing(column);
   const { dictionary, values, bounds } = encode(present.data);
   const encoding = dictionary ? 'RLE_DICTIONARY' : 'PLAIN';
-  const pages = await Promise.all([
+  const pages = [
     dictionary &&
-      page(
+      packPage(
         { type: 'DICTIONARY_PAGE', dictionary_page_header: { num_values: dictionary.count, encoding: 'PLAIN' } },
         dictionary.bytes,
       ),
-    page(
+    packPage(
       {
         type: 'DATA_PAGE',
         data_page_header: {
@@ -142,7 +131,7 @@ export async function writeColumn(column: Column): Promise<WrittenColumn> {
       },
       Buffer.concat([asBuffer(Int32Array.of(levels.length)), levels, ...values]),
     ),
-  ]);
+  ];
   const parts = pages.flatMap((each) => each?.parts ?? []);
   const size = totalLength(parts);
   return {
@@ -152,7 +141,7 @@ export async function writeColumn(column: Column): Promise<WrittenColumn> {
       codec: 'SNAPPY',
       num_values: BigInt(rows),
       total_compressed_size: BigInt(size),
-      total_uncompressed_size: BigInt(pages.reduce((total, each) => total + (each?.saved ?? 0), size)),
+      total_uncompressed_size: BigInt(pages.reduce((total, each) => total + (each?.savedBytes ?? 0), size)),
       dictionary_page_offset: dictionary && BigInt(start),
       data_page_offset: BigInt(start + totalLength(pages[0]?.parts ?? [])),
       statistics: { ...bounds, null_count: BigInt(rows - present.length) },

@@ -3,7 +3,7 @@ import { viewOf } from '../../frame/text-list';
 
 export const bitWidthOf = (greatest: number): number => 32 - Math.clz32(greatest);
 
-function varInt(value: number): number[] {
+export function varInt(value: number): number[] {
   return value < 128 ? [value] : [128 | (value & 127), ...varInt(value >>> 7)];
 }
 

@@ -50,10 +50,10 @@ class ParquetSink implements TableSink {
       await this.append(MAGIC);
     }
     if (numRows === 0) return;
-    const typed = vectors.map((column, index) => asType(columns[index], column, this.types[index]));
     const group: RowGroup = { columns: [], num_rows: BigInt(numRows), total_byte_size: 0n };
-    for (const [index, { parts, describe }] of (await Promise.all(typed.map(writeColumn))).entries()) {
-      const [name, { data }] = [columns[index], typed[index]];
+    for (const [index, name] of columns.entries()) {
+      const { parts, describe } = writeColumn(asType(name, vectors[index], this.types[index]));
+      const { data } = vectors[index];
       if (data.type === 'time' && data.zone && !this.zones.has(name)) this.zones.set(name, data.zone);
       const meta_data = { ...describe(this.position), type: ELEMENTS[this.types[index]].type, path_in_schema: [name] };
       group.columns.push({ file_offset: 0n, meta_data });
