@@ -5,6 +5,12 @@ import { type Items, itemAt } from '../../frame/items';
 import { keyIdentity } from '../../frame/key-identity';
 import type { TextList } from '../../frame/text-list';
 
+/** They are if they equal themselves one place on, which the runtime checks many at a time. */
+function areAllEqual({ buffer, byteOffset, byteLength }: Int32Array): boolean {
+  const from = (start: number): Uint8Array => new Uint8Array(buffer, byteOffset + start, byteLength - 4);
+  return Buffer.compare(from(0), from(4)) === 0;
+}
+
 /** Stops at the first code that has no group yet, and gives its row. A loop without a call in it is much the faster. */
 function fillKnown(codes: Int32Array, from: number, byCode: Int32Array, into: Int32Array): number {
   const { length } = codes;
@@ -57,9 +63,10 @@ export class GroupIndex {
       byCode[values[row] + 1] = this.groupAt(keys, row);
   }
 
-  /** One group when there is one key. The array is valid until the next call. */
+  /** There is at least one key. A number is the group of all. The array is valid until the next call. */
   groupsOf(keys: Items): Int32Array | number {
-    if (keys.length === 1) return this.groupAt(keys, 0);
+    if (keys.length === 1 || (keys instanceof Column && keys.data.type === 'text' && areAllEqual(keys.data.values)))
+ return this.groupAt(keys, 0);
     if (this.buffer.length < keys.length) this.buffer = new Int32Array(2 * keys.length);
     const into = this.buffer;
     if (keys instanceof Column && keys.data.type === 'text') {

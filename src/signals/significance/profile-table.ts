@@ -1,5 +1,5 @@
 import { MOST_BUCKETS } from '../moments/accumulator';
-import type { Profile } from './profile';
+import { type Profile, spectraOf } from './profile';
 
 const MOST_BINS = MOST_BUCKETS / 2 + 1;
 /** In doubles: a flag, the numbers of a profile, and its two spectra. */
@@ -41,7 +41,7 @@ export class ProfileTable {
       const [bins, hasLines, rest, restMemory, filled, count] = row.subarray(NUMBERS, POWER);
       const power = row.subarray(POWER, POWER + bins);
       const background = hasLines ? row.subarray(BACKGROUND, BACKGROUND + bins) : power;
-      this.known[signal] = { power, background, rest, restMemory, filled, count };
+      this.known[signal] = { rest, restMemory, filled, count, ...spectraOf(power, background) };
     }
     return this.known[signal];
   }

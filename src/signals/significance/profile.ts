@@ -14,9 +14,9 @@ export interface Sketch {
 /** How a signal's variance is spread over frequencies, which decides how far it correlates by chance. */
 export interface Profile {
   /** The share of the variance in each frequency bin of the bucket means. */
-  readonly power: Float64Array;
+  readonly power: readonly number[];
   /** The same without spectral lines, and the very same array where there are none. */
-  readonly background: Float64Array;
+  readonly background: readonly number[];
   /** The share of the variance that lies within buckets, and so at higher frequencies. */
   readonly rest: number;
   /** The autocorrelation of that share, from one reading to the next. */
@@ -50,6 +50,18 @@ function withoutLines(power: Float64Array, firstBin: number): Float64Array {
   return background;
 }
 
+function plainArray(values: Float64Array): number[] {
+  const array: number[] = new Array(values.length);
+  for (let at = 0; at < values.length; at++) array[at] = values[at];
+  return array;
+}
+
+/** Millions of pairs are judged, and their short sums run twice as fast on plain arrays as on typed ones. */
+export function spectraOf(power: Float64Array, background: Float64Array): Pick<Profile, 'power' | 'background'> {
+  const plain = plainArray(power);
+  return { power: plain, background: background === power ? plain : plainArray(background) };
+}
+
 export function profileOf({ deviations, filled, count, squares }: Sketch): Profile {
   const buckets = deviations.length;
   const size = fftSize(buckets);
@@ -66,11 +78,11 @@ export function profileOf({ deviations, filled, count, squares }: Sketch): Profi
   const height = rest > 0 ? Math.min(count, (edge * (count - filled)) / rest) : 1;
   const restMemory = Math.max(0, (height - 1) / (height + 1));
   const background = withoutLines(power, Math.ceil((FEWEST_CYCLES * size) / buckets));
-  return { power, background, rest, restMemory, filled, count };
+  return { rest, restMemory, filled, count, ...spectraOf(power, background) };
 }
 
 /** In four sums, which do not wait for each other. */
-function dot(x: Float64Array, y: Float64Array): number {
+function dot(x: readonly number[], y: readonly number[]): number {
   let first = 0;
   let second = 0;
   let third = 0;
