@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { correlationMatrix, Frame, findCorrelations, toDfs } from 'tsmr';
 import { describe, expect, it } from 'vitest';
+import { jobEvents } from '#dist/src/job/events';
 import { writeFile } from '../support/files';
 import { csvOf, expectPairs, pairNames, randomOf, series, textbook, textbookPairs, walk } from './support';
 
@@ -149,15 +150,32 @@ describe('one result, whatever the plan', () => {
     );
   });
 
+  /** The findings, and how many jobs it took. */
+  async function counted(input, options) {
+    let jobs = 0;
+    const count = () => jobs++;
+    jobEvents.on('end', count);
+    const found = await findCorrelations(input, options).finally(() => jobEvents.off('end', count));
+    return { found, jobs };
+  }
+
   it('gathers whole series when the devices are too many for the memory', async () => {
-    const columns = fleetOf({ seed: 5, devices: 170, rows: 1400, signals: 120, missing: 0, offset: 0 });
-    const roomy = await find(columns, { threshold: 0.97, memoryLimit: 2 ** 31 });
-    expect(roomy.numRows).toBeGreaterThan(100);
-    expectPairs(
-      await find(columns, { threshold: 0.97, memoryLimit: 2 ** 24, splitSize: 2 ** 24 }),
-      roomy.toObjects(),
-      1e-6,
-    );
+    const frame = Frame.from(fleetOf({ seed: 5, devices: 105, rows: 16_000, signals: 120, missing: 0, offset: 0 }));
+    const roomy = await counted(frame, { threshold: 0.97, memoryLimit: 2 ** 31, splitSize: 2 ** 25 });
+    const tight = await counted(frame, { threshold: 0.97, memoryLimit: 2 ** 24, splitSize: 2 ** 25 });
+    expect([roomy.jobs, tight.jobs]).toEqual([1, 2]);
+    expect(roomy.found.numRows).toBeGreaterThan(100);
+    expectPairs(tight.found, roomy.found.toObjects(), 1e-6);
+  });
+
+  it('needs neither a state for each of many short devices nor a second pass to place their rows', async () => {
+    const columns = fleetOf({ seed: 6, devices: 400, rows: 3000, signals: 100, missing: 0, offset: 0 });
+    const options = { threshold: 0.995, memoryLimit: 2 ** 24 };
+    const whole = await counted(Frame.from(columns), { ...options, splitSize: 2 ** 25 });
+    const split = await counted(Frame.from(columns), { ...options, splitSize: 2 ** 18 });
+    expect([whole.jobs, split.jobs]).toEqual([1, 1]);
+    expect(whole.found.numRows).toBeGreaterThan(100);
+    expectPairs(split.found, whole.found.toObjects());
   });
 });
 

@@ -60,6 +60,19 @@ describe('the search over many signals', () => {
     );
   });
 
+  it('keeps its digits on long signals far from zero, gives twins exactly 1, and lists ties by column', async () => {
+    const random = randomOf(5);
+    const far = (x) => x.map((value) => 1e11 + value);
+    const columns = Object.fromEntries(series(131, (index) => [`s${index}`, far(walk(random, 2305))]));
+    for (const twin of ['s9', 's20', 's130']) columns[twin] = columns.s2;
+    const rows = (await findCorrelations(Frame.from(columns), { threshold: 0.9 })).toObjects();
+    expect(rows.length).toBeGreaterThan(20);
+    expect(rows.filter(({ a, b, r }) => !(Math.abs(textbook(columns[a], columns[b]).r - r) < 1e-13))).toEqual([]);
+    expect(rows.slice(0, 6).map(({ a, b, r }) => `${a} ${b} ${r}`)).toEqual(
+      ['s2 s9', 's2 s20', 's2 s130', 's9 s20', 's9 s130', 's20 s130'].map((pair) => `${pair} 1`),
+    );
+  });
+
   it('keeps a pair that passes by a hair, and counts those that it rules out as tests', async () => {
     const random = randomOf(2);
     const columns = Object.fromEntries(series(140, (index) => [`s${index}`, series(600, random.normal)]));

@@ -70,6 +70,22 @@ describe('significance', () => {
     expect(found.col('nEff').max()).toBeLessThan(30);
   });
 
+  it('puts a weaker finding that is significant before a stronger one that may be chance', async () => {
+    const random = randomOf(6);
+    const x = series(400, random.normal);
+    const ramps = { up: series(400, (row) => row + 40 * random.normal()), down: series(400, (row) => -row) };
+    const found = await findCorrelations(
+      Frame.from({ ...ramps, x, y: x.map((value) => value + 0.6 * random.normal()) }),
+    );
+    expect(found.toObjects()).toMatchObject([
+      { a: 'x', b: 'y', significant: true },
+      { a: 'up', b: 'down', significant: false },
+    ]);
+    expect(found.col('r').get(0)).toBeLessThan(-found.col('r').get(1));
+    expect(found.notes.join()).toContain('1 of 2 findings may be chance');
+    expect((await findCorrelations(Frame.from(ramps))).notes.join()).toContain('The finding may be chance');
+  });
+
   it('counts every lag as a test', async () => {
     const random = randomOf(5);
     const x = series(200, random.normal);

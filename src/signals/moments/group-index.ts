@@ -66,7 +66,7 @@ export class GroupIndex {
   /** There is at least one key. A number is the group of all. The array is valid until the next call. */
   groupsOf(keys: Items): Int32Array | number {
     if (keys.length === 1 || (keys instanceof Column && keys.data.type === 'text' && areAllEqual(keys.data.values)))
- return this.groupAt(keys, 0);
+      return this.groupAt(keys, 0);
     if (this.buffer.length < keys.length) this.buffer = new Int32Array(2 * keys.length);
     const into = this.buffer;
     if (keys instanceof Column && keys.data.type === 'text') {

@@ -2,21 +2,21 @@ import type { Track } from '../series/series';
 import { Accumulator, type Axis, type Shape } from './accumulator';
 import type { Summary } from './summary';
 
-/** Runs `read` on the moments and the sketch of signals that are in memory. */
+/** Runs `read` on the summary of signals that are in memory. Too few times for a sketch give way to the rows. */
 export function summarise<Result>(
-  { time, values }: Track,
+  track: Track,
   pairs: Omit<Shape, 'signals'>,
+  axis: Axis,
   read: (summary: Summary) => Result,
 ): Result {
-  function attempt(axis: Axis): Result {
-    const accumulator = new Accumulator({ ...pairs, signals: values.length }, axis);
-    const group = accumulator.newGroup();
-    accumulator.add(values, time, group);
-    const summary = accumulator.summary(group);
-    if (axis === 'time' && summary.hasTooFewTimes) return attempt('rows');
-    const result = read(summary);
-    accumulator.release();
-    return result;
+  const accumulator = new Accumulator({ ...pairs, signals: track.values.length }, axis);
+  const group = accumulator.newGroup();
+  accumulator.add(track.values, track.time, group);
+  if (axis === 'time' && accumulator.summary(group).hasTooFewTimes) {
+    accumulator.restart(group, 'rows');
+    accumulator.add(track.values, null, group);
   }
-  return attempt('time');
+  const result = read(accumulator.summary(group));
+  accumulator.release();
+  return result;
 }

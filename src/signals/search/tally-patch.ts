@@ -42,7 +42,7 @@ function addHits({ time, valuesOf, meanOf, found }: Searched, patch: Patch, ques
   }
   const means = signals.map(meanOf);
   if (time.length < MIN_PAIRS || !means.every(Number.isFinite))
-    return summarise(track, { leads, partnersFrom }, (summary) => addHitsOf(summary, threshold, found));
+    return summarise(track, { leads, partnersFrom }, 'none', (summary) => addHitsOf(summary, threshold, found));
   addCompleteHits(track.values, means, patch, threshold, found);
   return { tests: pairCount(patch), unmatched: 0 };
 }
@@ -51,7 +51,7 @@ function addProfiles({ time, valuesOf, profiles }: Searched, signals: readonly n
   if (signals.length === 0) return;
   // Outliers would hide from a sketch of the readings the drift that their ranks have.
   const values = signals.map((signal) => (method === 'pearson' ? valuesOf(signal) : ranks(valuesOf(signal))));
-  summarise({ time, values }, { leads: 0, partnersFrom: 0 }, (summary) => {
+  summarise({ time, values }, { leads: 0, partnersFrom: 0 }, 'time', (summary) => {
     for (const [index, signal] of signals.entries()) profiles.set(signal, profileOf(summary.sketch(index)));
   });
 }

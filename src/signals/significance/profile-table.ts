@@ -27,7 +27,9 @@ export class ProfileTable {
     return Atomics.load(this.flags, 2 * ROW * signal) === 1;
   }
 
-  set(signal: number, { power, background, rest, restMemory, filled, count }: Profile): void {
+  set(signal: number, profile: Profile): void {
+    const { power, background, rest, restMemory, filled, count } = profile;
+    this.known[signal] = profile;
     const row = this.doubles.subarray(ROW * signal);
     row.set([power.length, Number(background !== power), rest, restMemory, filled, count], NUMBERS);
     row.set(power, POWER);
