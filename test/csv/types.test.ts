@@ -55,6 +55,13 @@ describe.each([1e9, 50_000])('a type holds for the whole input, at a split size 
     expect(out.notes.join()).toMatch(new RegExp(`4 bad rows.\\s+\\S+ line ${LATE + 2}, column 'v': 'ERR'`));
   });
 
+  test('two late surprises give one result, whichever a task meets first', async () => {
+    const epochs = Array.from({ length: 300 }, (_, at) => `,${1.7e9 + at}`);
+    const last = [...epochs, ',007', ...Array(20_000).fill(','), 'word,'];
+    const frame = await readText(late('a,ts', ',', ...last), { onBadRow: 'skip' }, { splitSize });
+    expect([frame.col('a').type, frame.col('ts').type]).toEqual(['text', 'time']);
+  });
+
   test('an ambiguous date is refused only in a row that is not skipped, and a bad time is skipped beside it', async () => {
     const log = (...last) => late('a,b', '2024-01-05,1', ...last);
     const read = (text) => readColumns(text, { onBadRow: 'skip' }, { splitSize });
