@@ -66,7 +66,8 @@ export class PlannedFiles {
     let wanted = rows;
     try {
       for (const piece of this.plan.pieces.filter(({ file }) => !only || file.path === only.path)) {
-        for await (const chunk of readerOf(this.format).read(piece, this.plan.shared, UNHEARD)) {
+        const context = { ...UNHEARD, rowsWanted: wanted };
+        for await (const chunk of readerOf(this.format).read(piece, this.plan.shared, context)) {
           chunks.push(keepReadable(chunk.slice(0, wanted), deferred));
           wanted -= chunk.length;
           if (wanted <= 0) return chunks;
