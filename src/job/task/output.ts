@@ -27,11 +27,15 @@ export function joinOutput(batches: readonly KeyVal[]): KeyVal {
   );
 }
 
+/** Joining batches this long would only copy them once more. */
+const LONG_BATCH_ROWS = 4096;
+
 function returnedOutput(): TaskOutput {
   const encoded: Uint8Array[] = [];
   return {
     async write(batches: KeyVal[]): Promise<void> {
-      if (batches.length > 0) encoded.push(encodeBatch(joinOutput(batches)));
+      const areLong = batches.every((batch) => batch.length >= LONG_BATCH_ROWS);
+      encoded.push(...(areLong ? batches : [joinOutput(batches)]).map(encodeBatch));
     },
     finish: async () => ({ partFile: null, batches: encoded }),
     abort: async () => undefined,
