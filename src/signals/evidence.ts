@@ -22,6 +22,7 @@ export interface FindingsOrigin {
   readonly window?: readonly [number, number];
 }
 
+/** `Frame` holds its origin untyped, since it may not import from here. */
 export function withOrigin(findings: Frame, origin: FindingsOrigin): Frame {
   return findings.withOrigin(origin);
 }

@@ -87,7 +87,7 @@ export class Correlograms {
 
   constructor(
     private readonly signals: readonly Float64Array[],
-    readonly reach: number,
+    private readonly reach: number,
   ) {
     this.products = new CrossProducts(signals[0].length, reach);
   }

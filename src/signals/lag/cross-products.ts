@@ -16,7 +16,7 @@ export class CrossProducts {
 
   constructor(
     private readonly length: number,
-    readonly reach: number,
+    private readonly reach: number,
   ) {
     this.size = fftSize(Math.min(Math.max(128, 8 * reach), length + 2 * reach));
     this.stride = this.size - 2 * reach;

@@ -73,8 +73,8 @@ export function lagScreen(
     for (const end of [values, tails]) doubles.fill(0, (end - MARGIN_BYTES) / 8, end / 8);
     kernels.quantise(staging, padded, values, totals);
     kernels.tailNorms(values, segments, 2 * segment, tails);
-    const [readings, fourthPowers, size] = doubles.subarray(totals / 8, totals / 8 + 3);
-    return { values, tails, gaps: length - readings, fourthPowers, size };
+    const [gapsAndPadding, fourthPowers, size] = doubles.subarray(totals / 8, totals / 8 + 3);
+    return { values, tails, gaps: gapsAndPadding - (padded - length), fourthPowers, size };
   }
 
   return (a, b) => {

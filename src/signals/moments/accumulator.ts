@@ -69,7 +69,7 @@ export class Accumulator {
   private views = { doubles: new Float64Array(0), words: new Int32Array(0) };
 
   constructor(
-    readonly shape: Shape,
+    private readonly shape: Shape,
     private axis: Axis,
   ) {
     spare = undefined;

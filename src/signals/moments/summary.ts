@@ -13,21 +13,21 @@ const PRODUCT = 7;
 const FEWEST_TIMES = 32;
 
 /** The number of rows that a state has seen. */
-export function rowsIn(records: Float64Array): number {
-  return records[0];
+export function rowsIn(state: Float64Array): number {
+  return state[0];
 }
 
 /** Reads the moments and the sketch of one group. */
 export class Summary {
   constructor(
     private readonly shape: Shape,
-    private readonly records: Float64Array,
+    private readonly state: Float64Array,
     private readonly buckets: Float64Array,
     private readonly bucketBytes: number,
   ) {}
 
   private field(record: number, field: number): number {
-    return this.records[(HEADER_BYTES + record * RECORD_BYTES) / 8 + field];
+    return this.state[(HEADER_BYTES + record * RECORD_BYTES) / 8 + field];
   }
 
   get bucketCount(): number {
@@ -36,7 +36,7 @@ export class Summary {
 
   /** Whether the rows share so few times, such as dates alone, that only their order shows how the signals drift. */
   get hasTooFewTimes(): boolean {
-    return this.bucketCount < Math.min(FEWEST_TIMES, rowsIn(this.records) / 4);
+    return this.bucketCount < Math.min(FEWEST_TIMES, rowsIn(this.state) / 4);
   }
 
   count(signal: number): number {

@@ -52,12 +52,14 @@ function encoderOf(values: readonly Float64Array[], into: ArrayBufferLike): [Enc
   return [{ rows, stride, length, gaps, fourths }, encode];
 }
 
+/** On this thread, for a reducer. */
 export function encodeNow(values: readonly Float64Array[]): Encoded {
   const [encoded, encode] = encoderOf(values, new ArrayBuffer(values.length * encodedBytes(values[0].length)));
   for (const index of values.keys()) encode(index);
   return encoded;
 }
 
+/** Pauses now and then, so that a notebook can be interrupted. */
 export async function encodeSignals(
   values: readonly Float64Array[],
   into: SharedArrayBuffer,

@@ -1,6 +1,6 @@
 // Sums of products of two signals at many lags, on 16-bit copies, to rule pairs out before the exact search.
 
-import { laneSum } from '../lanes';
+import { centre, ROUNDER } from '../standardise';
 
 /** A copy has this length as a vector, so no value and no sum of products can overflow. */
 export const NORM: f64 = 32000;
@@ -14,42 +14,16 @@ function wordSum(lanes: v128): i32 {
 
 /**
  * Standardises `count` doubles, a multiple of 4, into 16-bit values at `into`, with 0 for NaN. The doubles are
- * overwritten. `facts` gets the number of readings, the sum of their fourth powers when their squares sum to 1,
- * and their length as a centred vector.
+ * overwritten. `facts` gets those of `centre`, and then their length as a centred vector.
  */
 export function quantise(from: i32, count: i32, into: i32, facts: i32): void {
   const end = from + 8 * count;
-  let sum = f64x2.splat(0);
-  let negatedCount = i64x2.splat(0);
-  for (let at = from; at < end; at += 16) {
-    const values = v128.load(at);
-    const present = f64x2.eq(values, values);
-    sum = f64x2.add(sum, v128.and(values, present));
-    negatedCount = i64x2.add(negatedCount, present);
-  }
-  const readings = -(<f64>(i64x2.extract_lane(negatedCount, 0) + i64x2.extract_lane(negatedCount, 1)));
-  const mean = f64x2.splat(laneSum(sum) / readings);
-  let squares = f64x2.splat(0);
-  let fourths = f64x2.splat(0);
-  sum = f64x2.splat(0);
-  for (let at = from; at < end; at += 16) {
-    const values = v128.load(at);
-    const centred = v128.and(f64x2.sub(values, mean), f64x2.eq(values, values));
-    const square = f64x2.mul(centred, centred);
-    sum = f64x2.add(sum, centred);
-    squares = f64x2.add(squares, square);
-    fourths = f64x2.add(fourths, f64x2.mul(square, square));
-    v128.store(at, centred);
-  }
-  const energy = laneSum(squares);
-  // At the ends of the range or the precision of doubles, nothing is claimed.
-  const isSound = energy > 1e-100 && energy < 1e100 && laneSum(sum) * laneSum(sum) < 1e-12 * readings * energy;
-  store<f64>(facts, readings);
-  store<f64>(facts, isSound ? laneSum(fourths) / (energy * energy) : NaN, 8);
+  const energy = centre(from, count, facts);
+  // At the ends of the range of doubles, nothing is claimed.
+  if (!(energy > 1e-100 && energy < 1e100)) store<f64>(facts, NaN, 8);
   store<f64>(facts, Math.sqrt(energy), 16);
   const scale = f64x2.splat(NORM / Math.sqrt(energy));
-  // Adding this leaves the nearest integer in the low bits.
-  const rounder = f64x2.splat(6755399441055744);
+  const rounder = f64x2.splat(ROUNDER);
   for (let at = from; at < end; at += 32, into += 8) {
     const low = f64x2.add(f64x2.mul(v128.load(at), scale), rounder);
     const high = f64x2.add(f64x2.mul(v128.load(at, 16), scale), rounder);

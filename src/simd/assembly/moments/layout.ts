@@ -1,4 +1,4 @@
-// What the kernels of this module share: the shape of the job, the layout of a group, and the memory.
+// What the kernels of this module share: the shape of the job, the layout of a group and its state, and the memory.
 // Signals are handled in panels of four, which is two vectors. The last panel is filled up with zeros.
 
 // A group collects rows, and gets a state once it has had a block of them.
