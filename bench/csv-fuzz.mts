@@ -1,5 +1,5 @@
 // Feeds the CSV reader random files and compares it with csv-parse, an independent parser.
-// Usage, after a build: npx tsx bench/csv-fuzz.mts [seconds] [seed]
+// Usage, after a build: node bench/csv-fuzz.mts [seconds] [seed]
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

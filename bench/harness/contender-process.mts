@@ -52,14 +52,13 @@ function commandLine(entry: Entry, contender: Contender<unknown>): string[] {
 
 /** A contender in a process of its own, which stays warm between runs. */
 export class ContenderProcess {
+  readonly entry: Entry;
   private readonly child: ChildProcess;
   private readonly replies: AsyncIterator<string>;
   private readonly closed: Promise<unknown>;
 
-  constructor(
-    readonly entry: Entry,
-    contender: Contender<unknown>,
-  ) {
+  constructor(entry: Entry, contender: Contender<unknown>) {
+    this.entry = entry;
     // These would hold OpenBLAS to slower kernels than the ones that it picks for the processor.
     const { OPENBLAS_CORETYPE: _, OPENBLAS_L2_SIZE: __, ...inherited } = process.env;
     const env = { ...inherited, TSMR_CACHE: cachePath(), TSMR_HOME: cachePath('bench', 'home') };

@@ -7,7 +7,7 @@ import { type PythonEnvironment, pythonEnvironment } from '#dist/src/common/pyth
 import { cachePath } from '../cache.mts';
 
 export const SPARK_ENVIRONMENT = { name: 'spark', requirements: ['pyspark==4.3.0'] };
-const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
+const COPY_DEPENDENCIES = 'org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies';
 const POM = fileURLToPath(new URL('pom.xml', import.meta.url));
 const AGENT_SOURCE = fileURLToPath(new URL('LoopbackOnly.java', import.meta.url));
 
@@ -21,7 +21,7 @@ export interface HadoopInstall {
 /** Returns what the program printed. */
 export function runTool(program: string, args: string[]): string {
   const { status, error, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
-  if (error) throw new Error(`Cannot run ${program}. The cluster needs a JDK (17 or 21) and Maven on the PATH.`);
+  if (error) throw new Error(`Cannot run ${program}. The cluster needs JDK 25 and Maven 3.10 on the PATH.`);
   if (status !== 0) throw new Error(`\`${program} ${args.join(' ')}\` failed:\n${stdout}${stderr}`);
   return stdout + stderr;
 }
@@ -29,11 +29,11 @@ export function runTool(program: string, args: string[]): string {
 export const installSpark = (): PythonEnvironment =>
   pythonEnvironment(cachePath('python', SPARK_ENVIRONMENT.name), SPARK_ENVIRONMENT.requirements);
 
-function buildAgent(folder: string, jars: string, agent: string): void {
+function buildAgent(folder: string, agent: string): void {
   const classes = join(folder, 'agent');
   const manifest = join(folder, 'manifest.txt');
   writeFileSync(manifest, 'Premain-Class: LoopbackOnly\nCan-Redefine-Classes: true\n');
-  runTool('javac', ['-proc:none', '-cp', join(jars, '*'), '-d', classes, AGENT_SOURCE]);
+  runTool('javac', ['--release', '25', '-d', classes, AGENT_SOURCE]);
   runTool('jar', ['--create', '--file', agent, '--manifest', manifest, '-C', classes, '.']);
 }
 
@@ -48,7 +48,7 @@ export function installHadoop(): HadoopInstall {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     runTool('mvn', ['-B', '-q', '-f', POM, COPY_DEPENDENCIES, '-DincludeScope=runtime', `-DoutputDirectory=${jars}`]);
-    buildAgent(folder, jars, agent);
+    buildAgent(folder, agent);
   }
   const [streamingJar] = readdirSync(jars).filter((name) => name.startsWith('hadoop-streaming-'));
   return { jars, streamingJar: join(jars, streamingJar), agent };

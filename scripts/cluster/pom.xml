@@ -55,10 +55,5 @@
       <artifactId>hadoop-streaming</artifactId>
       <version>3.4.2</version>
     </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.7.1</version>
-    </dependency>
   </dependencies>
 </project>

@@ -34,7 +34,7 @@ export function pythonEnvironment(folder: string, requirements: readonly string[
   if (installed.length === 0) {
     process.stderr.write(`Setting up ${requirements.join(', ')} in ${folder}\n`);
     const base = process.env.PYTHON ?? (WINDOWS ? 'python' : 'python3');
-    run(base, ['-m', 'venv', folder], 'Install Python 3 with its venv module, or set PYTHON to one.');
+    run(base, ['-m', 'venv', folder], 'Install Python 3.15 with its venv module, or set PYTHON to one.');
   }
   const install = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '--upgrade', ...requirements];
   run(python, install, 'Check that pip can reach its package index.');

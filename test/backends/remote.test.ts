@@ -1,7 +1,7 @@
 // What the cluster backends do without a cluster. test/cluster runs them on real ones.
 import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { dfs, Frame, hadoop, mapreduce, spark } from 'tsmr';
 import { describe, expect, it } from 'vitest';
 import { readRecords, writeRecord } from '#dist/src/backends/remote/records';

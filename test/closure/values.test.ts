@@ -2,7 +2,7 @@
 import { EventEmitter } from 'node:events';
 import * as path from 'node:path';
 import { basename } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import * as statistics from 'simple-statistics';
 import { mean } from 'simple-statistics';
 import { Frame, keyval, TsmrError } from 'tsmr';

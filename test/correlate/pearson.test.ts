@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { correlationMatrix, Frame, findCorrelations, toDfs } from 'tsmr';
 import { describe, expect, it } from 'vitest';
 import { jobEvents } from '#dist/src/job/events';

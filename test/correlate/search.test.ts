@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Frame, findCorrelations } from 'tsmr';
 import { describe, expect, it } from 'vitest';
 import { writeFile } from '../support/files';

@@ -1,5 +1,5 @@
 // Expected values are those of JavaScript's own Number(), which rounds correctly.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeFile } from '../support/files';
 import { readColumns, readPieces, readText } from './support';

@@ -1,5 +1,5 @@
 // Expected instants are those of JavaScript's Date for ISO 8601, and of the IANA rules for 2024 for the zones.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, csv, Frame, jsonl, keyval } from 'tsmr';
 import { expect, test } from 'vitest';
 import { joinDateAndClock, toTimeColumn } from '#dist/src/formats/time/columns';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { fromDfs, jsonl, keyval, mapreduce, readFrame } from 'tsmr';
 import { describe, expect, test } from 'vitest';
 import { hasSharedData, sharedData, writeFile, writeFiles } from '../support/files';

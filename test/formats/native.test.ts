@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tableFromIPC } from '@uwdata/flechette';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, Frame, keyval, native } from 'tsmr';
 import { describe, expect, test } from 'vitest';
 import { projectRoot, scratchFolder, writeFile } from '../support/files';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readFrame, text } from 'tsmr';
 import { describe, expect, test } from 'vitest';
 import { inferInputFormat } from '#dist/src/formats/registry';

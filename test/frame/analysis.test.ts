@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, Frame } from 'tsmr';
 import { describe, expect, test } from 'vitest';
 // Computed by pandas, in make.py beside it.

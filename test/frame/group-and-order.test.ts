@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, Frame } from 'tsmr';
 import { expect, it } from 'vitest';
 import { groupRows } from '#dist/src/frame/group';

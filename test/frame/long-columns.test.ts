@@ -1,5 +1,5 @@
 // The kernels take a column in blocks and vectors. The references are plain array methods and simple-statistics.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import * as plain from 'simple-statistics';
 import { Column, Frame } from 'tsmr';
 import { expect, test } from 'vitest';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, csv, Frame, fromDfs, keyval, mapreduce, readFrame } from 'tsmr';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../support/files';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, splitWords } from 'tsmr';
 import { expect, it } from 'vitest';
 import { range } from '../support/jobs';

@@ -1,13 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { jupyterClient } from '../../scripts/notebooks/jupyter.mts';
 import { projectRoot, scratchFolder } from '../support/files';
-
-// The `node` package on npm carries Node's own binaries, so any version can be had from the registry.
-const NEWEST_LTS = 26;
 
 const JOB = `
   const { output } = await generateLogs({ scenario: 'eedigi', devices: 2 });
@@ -72,30 +69,22 @@ it('packs only what it needs, and depends on nothing outside the registry', () =
   expect(ranges.filter((range) => /\/\/|^git/.test(range))).toEqual([]);
 });
 
-describe.each([20, NEWEST_LTS])('on Node %i', (major) => {
-  let nodeBin = '';
-  beforeAll(() => {
-    const folder = scratchFolder();
-    shellIn(folder)('npm', 'install', `node-${process.platform}-${process.arch}@${major}`);
-    nodeBin = dirname(join(folder, 'node_modules', `node-${process.platform}-${process.arch}`, 'bin', 'node'));
-  });
-
+describe('installed', () => {
   it.each([
     ['the packed file', () => join(source, packed.filename)],
     ['a git URL', () => `git+${pathToFileURL(join(source, 'clone'))}`],
-  ])('works in a project, installed from %s', (_name, spec) => {
+  ])('works in a project, from %s', (_name, spec) => {
     const folder = scratchFolder();
-    const shell = shellIn(folder, [nodeBin, join(folder, 'node_modules', '.bin')]);
-    expect(shell('node', '--version')).toMatch(`v${major}.`);
+    const shell = shellIn(folder, [join(folder, 'node_modules', '.bin')]);
     shell('npm', 'install', '--no-audit', spec());
     expectScripts(shell, folder);
     expectCommandAndKernel(shell, folder);
   });
 
-  it('works installed globally, in a folder without packages', () => {
+  it('works globally, in a folder without packages', () => {
     const [prefix, folder] = [scratchFolder(), scratchFolder()];
     mkdirSync(join(prefix, 'lib'));
-    const shell = shellIn(folder, [nodeBin, join(prefix, 'bin')]);
+    const shell = shellIn(folder, [join(prefix, 'bin')]);
     shell('npm', 'install', '--no-audit', '--global', '--prefix', prefix, join(source, packed.filename));
     expectCommandAndKernel(shell, folder);
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { equijoin, Frame, keyval, mapreduce, rmrSample, splitByKey, vsum } from 'tsmr';
 import { expect, it } from 'vitest';
 import { writeFile } from '../support/files';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Column, cor } from 'tsmr';
 import { describe, expect, test } from 'vitest';
 import { ranks } from '#dist/src/frame/sort-numbers';

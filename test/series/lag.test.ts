@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { cor } from 'tsmr';
 import { expect, test } from 'vitest';
 import { Correlograms } from '#dist/src/signals/lag/correlogram';

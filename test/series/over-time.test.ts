@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Frame } from 'tsmr';
 import { expect, test } from 'vitest';
 import { expectClose, scipy } from './support';

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { dfs, fromDfs, mapreduce } from 'tsmr';
 import { beforeEach, expect, it } from 'vitest';
 import { runCommand } from '../support/command';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { dfs } from 'tsmr';
 import { expect, it } from 'vitest';
 import { fileSystemOf } from '#dist/src/storage/registry';

@@ -4,7 +4,7 @@ import type { FileReader, FileStatus } from '../../storage/file-system';
 import { readRange } from '../bytes';
 import type { Piece } from '../format';
 import { GrowingBytes } from '../growing-bytes';
-import { loadZstandard, unpackZstandard } from '../zstandard';
+import { unpackZstandard } from '../zstandard';
 import { encodeTable } from './arrow-output';
 import * as framing from './framing';
 
@@ -121,7 +121,6 @@ export async function* tablesIn(
       if (kind === framing.MessageKind.schema) preamble = [new Uint8Array(message)];
       else if (kind === framing.MessageKind.dictionary) preamble.push(new Uint8Array(message));
       else {
-        if (framing.isCompressed(message)) await loadZstandard();
         yield decodeTable([...preamble, message]);
       }
     }

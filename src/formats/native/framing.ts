@@ -10,9 +10,7 @@ export const PREFIX_BYTES = 8;
 export const MessageKind = { schema: 1, dictionary: 2, records: 3 } as const;
 
 const MESSAGE_KIND_SLOT = 1;
-const CONTENT_SLOT = 2;
 const BODY_LENGTH_SLOT = 3;
-const COMPRESSION_SLOT = 3;
 const DICTIONARIES_SLOT = 2;
 const RECORDS_SLOT = 3;
 const BLOCK_BYTES = 24;
@@ -41,10 +39,6 @@ export const startsMessage = (bytes: Buffer): boolean => bytes.length >= PREFIX_
 export const headerLength = (message: Buffer): number => PREFIX_BYTES + message.readUInt32LE(4);
 
 export const kindOf = (header: Buffer): number => header[fieldAt(header, PREFIX_BYTES, MESSAGE_KIND_SLOT)];
-
-/** For a batch of records. */
-export const isCompressed = (header: Buffer): boolean =>
-  fieldAt(header, fieldAt(header, PREFIX_BYTES, CONTENT_SLOT), COMPRESSION_SLOT) !== 0;
 
 export function bodyLength(header: Buffer): number {
   const field = fieldAt(header, PREFIX_BYTES, BODY_LENGTH_SLOT);

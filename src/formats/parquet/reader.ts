@@ -8,7 +8,6 @@ import { type FormatReader, type Piece, Replan, usedTooLate } from '../format';
 import { GrowingBytes } from '../growing-bytes';
 import { hasLongIntegers } from '../int64';
 import { conform, longIntegerNote, type TableSchema, unite } from '../table-schema';
-import { loadZstandard } from '../zstandard';
 import { canBeLong, type Field, fieldsOf } from './fields';
 import { chunksOf, type Footer, type RowGroup, readFooter, treeOf } from './footer';
 import type { ChunkBytes } from './row-group';
@@ -95,7 +94,6 @@ export const parquetReader: FormatReader<object, Shared, Footer> = {
     let isOpen = true;
     try {
       for (const group of footer.groups) {
-        if (group.chunks.some(({ codec }) => codec === 'ZSTD')) await loadZstandard();
         const bytesOf = await chunkReader(reader, group);
         context.advance(group.end - group.start);
         const rows = Math.min(group.rows, context.rowsWanted ?? group.rows);

@@ -42,7 +42,7 @@ class QueuedPacker implements Packer {
       const key = this.slot(name, trail);
       const slot = (member: unknown): Slot =>
         this.slot(member, isObject(member) ? follow(trail, `.${String(name)}`) : trail);
-      // From Node 22 on, an error's stack is behind a native accessor.
+      // An error's stack is behind a native accessor.
       if (name === 'stack' && types.isNativeError(holder)) return { key, enumerable, value: slot(holder.stack) };
       if (get || set) return { key, enumerable, accessor: { get: slot(get), set: slot(set) } };
       return { key, enumerable, value: slot(value) };

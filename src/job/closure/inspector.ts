@@ -1,7 +1,6 @@
 // JavaScript gives no access to a function's scopes, but V8's inspector does. An in-process session opens no port.
 import { type Debugger, type Runtime, Session } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import type { Place } from './shipment';
 
 export type AnyFunction = (...args: never[]) => unknown;
@@ -96,22 +95,6 @@ export function internalsOf(target: AnyFunction): Internals {
   } finally {
     hatch.value = undefined;
     post('Runtime.releaseObjectGroup', { objectGroup: OBJECT_GROUP });
-  }
-}
-
-/** From Node 22 on, the flag that this takes is always on, and unknown. */
-const SHOWS_UNINITIALISED_AS_UNDEFINED = Number.parseInt(process.versions.node, 10) < 22;
-
-/** The value of a variable in one of `target`'s scopes. Throws a `ReferenceError` if its declaration has yet to run. */
-export function readVariable(target: AnyFunction, scopes: readonly Scope[], depth: number, name: string): unknown {
-  const value = scopes[depth].object[name];
-  if (value !== undefined || !SHOWS_UNINITIALISED_AS_UNDEFINED) return value;
-  // Not left on, since V8 takes no cached bytecode while its flags differ, and workers would start slowly.
-  setFlagsFromString('--experimental-value-unavailable');
-  try {
-    return internalsOf(target).scopes[depth].object[name];
-  } finally {
-    setFlagsFromString('--no-experimental-value-unavailable');
   }
 }
 

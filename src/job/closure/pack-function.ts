@@ -1,14 +1,6 @@
 import { resolve } from 'node:path';
 import { types } from 'node:util';
-import {
-  type AnyFunction,
-  type Internals,
-  internalsOf,
-  pathOfUrl,
-  readVariable,
-  type Scope,
-  scriptById,
-} from './inspector';
+import { type AnyFunction, type Internals, internalsOf, pathOfUrl, type Scope, scriptById } from './inspector';
 import { addressInModule, addressOf, isObject, isOwnFile, isStandardGlobal, refreshLibraries } from './library';
 import type { Packed, Packer } from './packer';
 import { assignment, cannotTravel, declaredLate, follow, obstructed, type Trail } from './refusals';
@@ -75,12 +67,11 @@ function packRequire(packer: Packer, load: NodeJS.Require, use: Use, trail: Trai
 }
 
 /** The variable that `name` means in a function, unless it is a global that tasks have too, or nothing at all. */
-function lookUp(target: AnyFunction, scopes: readonly Scope[], name: string, trail: Trail): { value: unknown } | null {
+function lookUp(scopes: readonly Scope[], name: string, trail: Trail): { value: unknown } | null {
   try {
-    const depth = scopes.findIndex(
-      ({ description, object }) => description !== 'Global' && Object.hasOwn(object, name),
-    );
-    if (depth >= 0) return { value: readVariable(target, scopes, depth, name) };
+    const scope = scopes.find(({ description, object }) => description !== 'Global' && Object.hasOwn(object, name));
+    // Reading a variable whose declaration has yet to run throws.
+    if (scope) return { value: scope.object[name] };
   } catch (error) {
     throw error instanceof ReferenceError ? declaredLate(trail, name) : error;
   }
@@ -91,13 +82,7 @@ function lookUp(target: AnyFunction, scopes: readonly Scope[], name: string, tra
   return { value };
 }
 
-function packVariables(
-  packer: Packer,
-  target: AnyFunction,
-  syntax: Syntax,
-  { place, scopes }: Internals,
-  trail: Trail,
-): Variable[] {
+function packVariables(packer: Packer, syntax: Syntax, { place, scopes }: Internals, trail: Trail): Variable[] {
   const variables: Variable[] = [];
   for (const [name, use] of syntax.uses) {
     if (use.assigned) throw assignment(trail, name);
@@ -106,7 +91,7 @@ function packVariables(
       variables.push({ name, value: packer.add({ kind: 'import', from }, trail) });
       continue;
     }
-    const found = lookUp(target, scopes, name, trail);
+    const found = lookUp(scopes, name, trail);
     if (found) variables.push({ name, value: packVariable(packer, name, found.value, use, trail) });
   }
   return variables;
@@ -159,7 +144,7 @@ export function packFunction(packer: Packer, value: AnyFunction, trail: Trail): 
     form,
     source,
     place: { script, line: line - anchor.line, column: anchor.line === 0 ? column - anchor.column : 0 },
-    variables: packVariables(packer, value, syntax, internals, trail),
+    variables: packVariables(packer, syntax, internals, trail),
     base: isClass && parent !== Function.prototype ? packer.slot(parent, trail) : null,
     added: isClass ? packer.properties(value.prototype, keysBeyond(value.prototype, source), trail) : [],
     properties: packer.properties(value, keys, trail),

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { types } from 'node:util';
-import ts from '@tslab/typescript-for-tslab';
+import ts from '@typescript/typescript6';
 import { type Compilable, importerFrom } from '../../job/closure/modules';
 
 /** Cells get the kernel's own copies of these, in any folder. */
@@ -31,7 +31,7 @@ function loadTypeScript(): () => void {
   const loaded = new Map<string, number>();
   require.extensions['.ts'] = (module, path) => {
     loaded.set(path, statSync(path).mtimeMs);
-    const format = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS };
+    const format = { target: ts.ScriptTarget.ES2025, module: ts.ModuleKind.CommonJS };
     const compilerOptions = { ...format, esModuleInterop: true, inlineSourceMap: true };
     const { outputText } = ts.transpileModule(readFileSync(path, 'utf8'), { fileName: path, compilerOptions });
     (module as Compilable)._compile(outputText, path);

@@ -1,4 +1,4 @@
-import ts from '@tslab/typescript-for-tslab';
+import ts from '@typescript/typescript6';
 
 /** The name under which compiled code reaches its `CellRuntime`. */
 const RUNTIME = 'ǂcell';
@@ -114,7 +114,10 @@ function rewrite(file: ts.SourceFile, { names, inFunctions }: Found, context: ts
 
   function asAssignment(node: ts.Statement): ts.Expression | undefined {
     if (ts.isImportDeclaration(node)) return importAll(node);
-    if (ts.isVariableStatement(node)) return assignAll(node.declarationList);
+    if (ts.isVariableStatement(node)) {
+      // What `using` declares is disposed of when the cell ends, so it stays the cell's own.
+      return node.declarationList.flags & ts.NodeFlags.Using ? undefined : assignAll(node.declarationList);
+    }
     if (ts.isFunctionDeclaration(node) && node.name) {
       const { asteriskToken, parameters, body, modifiers } = visitInFunction(node) as typeof node;
       const async = modifiers?.filter(({ kind }) => kind === ts.SyntaxKind.AsyncKeyword) as ts.Modifier[];
@@ -168,7 +171,8 @@ export function compileCell(source: string, name: string): CompiledCell {
   const found: Found = { names: new Set(), inFunctions: new Set() };
   const { outputText, sourceMapText = '' } = ts.transpileModule(source, {
     compilerOptions: {
-      target: ts.ScriptTarget.ES2022,
+      target: ts.ScriptTarget.ESNext,
+      experimentalDecorators: true,
       module: ts.ModuleKind.ESNext,
       moduleDetection: ts.ModuleDetectionKind.Force,
       // An import that this cell does not use is still there for the next.

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import ts from '@tslab/typescript-for-tslab';
+import ts from '@typescript/typescript6';
 import { mimeBundle } from '../views/mime-bundle';
 import { CellProgress } from './cell-progress';
 import { Output } from './output';

@@ -1,8 +1,10 @@
-// tslab's converter is not public, and that is why tslab's version is pinned. It takes no options, so it is handed
-// a TypeScript that sets up the compiler as this kernel needs it.
+// tslab's converter is not public, and that is why tslab's version is pinned. It takes no options, and its own
+// TypeScript is too old for today's JavaScript, so it is handed one that is set up as this kernel needs it.
 import { statSync } from 'node:fs';
+import Module, { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import ts from '@tslab/typescript-for-tslab';
+import ts from '@typescript/typescript6';
+import { TSLAB_ADDITIONS, unlisted } from './tslab-additions';
 
 export const API_TYPES = join(__dirname, '../../index.d.ts');
 
@@ -14,6 +16,9 @@ const OPTIONS: ts.CompilerOptions = {
   typeRoots: [join(require.resolve('@types/node/package.json'), '../..')],
   types: ['node'],
   moduleResolution: ts.ModuleResolutionKind.Bundler,
+  target: ts.ScriptTarget.ESNext,
+  lib: ['lib.esnext.d.ts'],
+  strict: false,
   checkJs: false,
 };
 
@@ -24,8 +29,6 @@ const modifiedAt = (path: string): number | undefined => statSync(path, { throwI
 
 const userFiles = new Map<string, { time: number | undefined; notify: ts.FileWatcherCallback }>();
 
-const { bindSourceFile } = ts as unknown as { bindSourceFile(file: ts.SourceFile, options: ts.CompilerOptions): void };
-
 /**
  * Does only what tslab needs of a builder: bind the cell, and emit its declarations. TypeScript's own would make a
  * type checker for each version of the cell just to track dependencies, and emit JavaScript that is never run.
@@ -34,7 +37,7 @@ const createBuilder: ts.CreateProgram<ts.BuilderProgram> = (...args) => {
   const builder = ts.createAbstractBuilder(...(args as Parameters<typeof ts.createAbstractBuilder>));
   const program = builder.getProgram();
   for (const name of program.getRootFileNames()) {
-    bindSourceFile(program.getSourceFile(name) as ts.SourceFile, program.getCompilerOptions());
+    unlisted.bindSourceFile(program.getSourceFile(name) as ts.SourceFile, program.getCompilerOptions());
   }
   builder.getAllDependencies = ({ fileName }) => [fileName];
   builder.emit = (file, write, token, _, transformers) => {
@@ -77,11 +80,8 @@ export function noticeEdits(): void {
   }
 }
 
-const typescript = require.cache[require.resolve('@tslab/typescript-for-tslab')] as NodeJS.Module;
-typescript.exports = Object.create(typescript.exports, {
-  __esModule: { value: true },
-  default: { value: typescript.exports },
-  createWatchCompilerHost: { value: createWatchCompilerHost },
-});
+const forkPath = createRequire(require.resolve('tslab')).resolve('@tslab/typescript-for-tslab');
+const exported = { ...ts, ...TSLAB_ADDITIONS, createWatchCompilerHost, __esModule: true };
+require.cache[forkPath] = Object.assign(new Module(forkPath), { exports: exported, loaded: true });
 
 export const tslab: typeof import('tslab/dist/converter') = require('tslab/dist/converter');

@@ -1,6 +1,6 @@
 // Type checks, completion and hover docs come from tslab, which carries declarations from cell to cell.
 import { readFileSync } from 'node:fs';
-import ts from '@tslab/typescript-for-tslab';
+import ts from '@typescript/typescript6';
 import type { CompletionInfo, Converter, Diagnostic, IsCompleteResult } from 'tslab/dist/converter';
 import { printQuickInfo } from 'tslab/dist/inspect';
 import { API_TYPES, noticeEdits, tslab } from './tslab';
