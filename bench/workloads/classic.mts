@@ -25,7 +25,7 @@ function writeText(folder: string, bytes: number): void {
   );
   const draw = (): string => words[Math.floor(VOCABULARY ** random.uniform()) - 1];
   const lines = new LineWriter(' ', Array.from({ length: WORDS_PER_LINE }, draw));
-  for (let written = 0; written < bytes; ) {
+  for (let written = 0; written < bytes;) {
     for (let word = 0; word < WORDS_PER_LINE; word++) lines.text(draw());
     if (!lines.endLine()) continue;
     const chunk = lines.take();

@@ -5,7 +5,7 @@ import type { Piece } from './format';
 export function cutFile<Detail>(file: FileStatus, splitSize: number, detail: Detail, start = 0): Piece<Detail>[] {
   const blockSize = file.blockSize ?? file.size;
   const pieces: Piece<Detail>[] = [];
-  for (let at = start; at < file.size; ) {
+  for (let at = start; at < file.size;) {
     const blockEnd = Math.min(file.size, (Math.floor(at / blockSize) + 1) * blockSize);
     const remaining = Math.max(1, Math.round((blockEnd - at) / splitSize));
     const end = at + Math.ceil((blockEnd - at) / remaining);

@@ -156,7 +156,7 @@ function asFew(side: unknown): unknown[] | null {
 
 function repeatFew(items: unknown[], length: number): unknown[] {
   if (length === 0) return [];
-  for (const period = items.length; items.length < length; ) items.push(items[items.length - period]);
+  for (const period = items.length; items.length < length;) items.push(items[items.length - period]);
   return items;
 }
 

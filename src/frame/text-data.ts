@@ -10,7 +10,7 @@ const CHEAP_BYTES_A_ROW = 64;
 /** Encoded a few at a time, so that many copies of a long text never lie in memory together. */
 function* encoded(strings: readonly string[]): Generator<TextList> {
   for (let start = 0, end = 0; start < strings.length; start = end) {
-    for (let size = 0; size < CHARACTERS_AT_ONCE && end < strings.length; ) size += strings[end++].length + 1;
+    for (let size = 0; size < CHARACTERS_AT_ONCE && end < strings.length;) size += strings[end++].length + 1;
     yield TextList.of(strings.slice(start, end));
   }
 }

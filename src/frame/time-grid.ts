@@ -54,7 +54,7 @@ export function gridTimes({ start, step, length }: Grid): Float64Array {
 /** The mean of the readings in each slot, and `NaN` in a slot that has none. `slots` never falls. */
 export function slotMeans(values: Float64Array, slots: Int32Array, length: number): Float64Array {
   const means = new Float64Array(length).fill(NaN);
-  for (let row = 0; row < values.length; ) {
+  for (let row = 0; row < values.length;) {
     const slot = slots[row];
     const first = values[row++];
     if (Number.isNaN(first)) continue;

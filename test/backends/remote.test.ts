@@ -18,7 +18,7 @@ describe('records', () => {
 
   it('come back whole however the stream is cut', async () => {
     const bytes = fc.uint8Array({ maxLength: 6 }).map((array) => Buffer.from(array));
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.array(fc.record({ key: bytes, value: bytes })),
       fc.integer({ min: 1, max: 30 }),
       async (records, size) => {

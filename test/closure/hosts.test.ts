@@ -66,9 +66,9 @@ async function expectToWork(cwd, args, place) {
 
 const tsx = join(modules, 'tsx/dist/cli.mjs');
 
-test.concurrent('plain ES modules', async () => {
-  const folder = project({ 'main.mjs': program('./helper.mjs'), 'helper.mjs': HELPER });
-  await expectToWork(folder, ['main.mjs'], /at check \(.*main\.mjs:11:24\)/);
+test.concurrent.each(['mjs', 'mts'])('plain ES modules, as .%s', async (extension) => {
+  const folder = project({ [`main.${extension}`]: program(`./helper.${extension}`), [`helper.${extension}`]: HELPER });
+  await expectToWork(folder, [`main.${extension}`], /at check \(.*main\.m[jt]s:11:24\)/);
 });
 
 test.concurrent.each(['mts', 'ts'])('tsx, as .%s', async (extension) => {

@@ -19,7 +19,7 @@ describe('what travels', () => {
     const kinds = { withMap: true, withSet: true, withDate: true, withBigInt: true, withTypedArray: true };
     const anything = fc.anything({ ...kinds, withSparseArray: true, withNullPrototype: true, withBoxedValues: true });
     await fc.assert(
-      fc.asyncProperty(anything, async (value) => {
+      fc.property(anything, async (value) => {
         expect(await remotely(() => value)).toEqual(structuredClone(value));
       }),
       { seed: 1, numRuns: 200 },

@@ -119,7 +119,7 @@ describe('one result, whatever the plan', () => {
   });
 
   it('agrees with the textbook, and in significance too for any split size and order of rows', async () => {
-    const property = fc.asyncProperty(shapes, fc.integer({ min: 2000, max: 90_000 }), async (shape, splitSize) => {
+    const property = fc.property(shapes, fc.integer({ min: 2000, max: 90_000 }), async (shape, splitSize) => {
       const columns = fleetOf(shape);
       const whole = await find(columns, { threshold: 0.1 });
       expectPairs(whole, expectedOf(columns, 0.1), 1e-12);

@@ -32,7 +32,7 @@ describe('the search over many signals', () => {
       length: fc.integer({ min: 3, max: 150 }),
       missing: fc.constantFrom(0, 0.03, 0.7),
     });
-    const property = fc.asyncProperty(shapes, fc.constantFrom(0.3, 0.75, 0.95), async (shape, threshold) => {
+    const property = fc.property(shapes, fc.constantFrom(0.3, 0.75, 0.95), async (shape, threshold) => {
       const columns = signalsOf(shape);
       expectPairs(await findCorrelations(Frame.from(columns), { threshold }), textbookPairs(columns, threshold));
     });

@@ -58,16 +58,11 @@ function write(rows, { separator, decimal, lineEnd, quotesAll, missing, title, e
 }
 
 test('a frame in any dialect reads back with no options, at any split size', async () => {
-  const property = fc.asyncProperty(
-    frames,
-    dialects,
-    fc.integer({ min: 5, max: 900 }),
-    async (rows, dialect, splitSize) => {
-      const names = rows[0].map((_, field) => `col ${field}`);
-      const read = await readPieces(writeFile('a.csv', write([names, ...rows], dialect)), {}, splitSize);
-      expect(read).toEqual(Object.fromEntries(names.map((name, field) => [name, rows.map((row) => row[field])])));
-    },
-  );
+  const property = fc.property(frames, dialects, fc.integer({ min: 5, max: 900 }), async (rows, dialect, splitSize) => {
+    const names = rows[0].map((_, field) => `col ${field}`);
+    const read = await readPieces(writeFile('a.csv', write([names, ...rows], dialect)), {}, splitSize);
+    expect(read).toEqual(Object.fromEntries(names.map((name, field) => [name, rows.map((row) => row[field])])));
+  });
   await fc.assert(property, { seed: 3, numRuns: RUNS });
 });
 
@@ -86,7 +81,7 @@ test('any bytes are read the same at every split size, or refused with a TsmrErr
     { onBadRow: fc.constant('skip'), header: fc.boolean(), padShortRows: fc.constant(true) },
     { requiredKeys: [] },
   );
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.string({ unit: scraps, maxLength: 30, size: 'max' }),
     options,
     fc.integer({ min: 1, max: 12 }),

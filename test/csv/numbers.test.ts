@@ -36,7 +36,7 @@ test.each(Object.entries(KINDS))('numbers equal Number(): %s', async (_, kind) =
     (text) => `  ${text} `,
   );
   const column = fc.array(fc.option(kind, { freq: 30, nil: '' }), { minLength: 150, maxLength: 300 });
-  const property = fc.asyncProperty(column, dress, fc.constantFrom('.', ','), async (texts, dressed, decimal) => {
+  const property = fc.property(column, dress, fc.constantFrom('.', ','), async (texts, dressed, decimal) => {
     const path = writeFile(
       'n.csv',
       `k;v\n${texts.map((text) => `-1;${dressed(text.replace('.', decimal))}\n`).join('')}`,

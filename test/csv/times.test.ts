@@ -11,7 +11,7 @@ import { readColumns, readPieces, readText } from './support';
 const table = (texts, name = 'when') => `${name};v\n${texts.map((text) => `${text};1\n`).join('')}`;
 const iso = (texts) => texts.map((text) => text && new Date(`${text}Z`).toISOString());
 
-test('ISO 8601 times equal those of Date', () => {
+test('ISO 8601 times equal those of Date', async () => {
   const dates = fc.date({ min: new Date('0001-01-01'), max: new Date('9999-12-31'), noInvalidDate: true });
   const property = fc.property(dates, fc.constantFrom('Z', '+05:30', '-11:00'), (date, offset) => {
     const text = date.toISOString();
@@ -19,7 +19,7 @@ test('ISO 8601 times equal those of Date', () => {
       expect(parseWallTime(form + offset, 'none')).toBe(Date.parse(form + offset));
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 2000 });
+  await fc.assert(property, { seed: 4, numRuns: 2000 });
 });
 
 const twelveHours = (hour) => `${hour % 12 || 12}`;
@@ -43,7 +43,7 @@ test.each(Object.entries(SPELLINGS))('a log of times equals Date: %s', async (na
   const steps = fc.array(fc.oneof(...[2e3, 4e6, 2e8].map((max) => fc.integer({ min: -max / 4, max }))), {
     minLength: 300,
   });
-  const property = fc.asyncProperty(steps, async (lengths) => {
+  const property = fc.property(steps, async (lengths) => {
     let now = Date.UTC(2024, 1, 20);
     const times = lengths.map((length) => {
       now += length;

@@ -14,12 +14,12 @@ function written(method, ...args) {
 const signed = (min, max) =>
   fc.tuple(fc.double({ min, max, noNaN: true }), fc.constantFrom(1, -1)).map(([size, sign]) => size * sign);
 
-test('15 significant digits are rounded as toPrecision rounds them', () => {
+test('15 significant digits are rounded as toPrecision rounds them', async () => {
   const property = fc.property(
     signed(1e-20, 1e12),
     (value) => Number(written('significant', value)) === Number(value.toPrecision(15)),
   );
-  fc.assert(property, { seed: 1, numRuns: 20_000 });
+  await fc.assert(property, { seed: 1, numRuns: 20_000 });
 });
 
 // R 4: write.table(x, col.names = FALSE, row.names = FALSE)
@@ -37,7 +37,7 @@ test.each([
   expect(written('significant', value)).toBe(text);
 });
 
-test('fixed decimals are those of toFixed', () => {
+test('fixed decimals are those of toFixed', async () => {
   const property = fc.property(
     fc.integer({ min: -1e14, max: 1e14 }),
     fc.integer({ min: 0, max: 13 }),
@@ -46,12 +46,12 @@ test('fixed decimals are those of toFixed', () => {
       return written('fixed', value, decimals) === value.toFixed(decimals);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 5000 });
+  await fc.assert(property, { seed: 1, numRuns: 5000 });
   expect([written('fixed', NaN, 2), written('fixed', -0.001, 2)]).toEqual(['', '0.00']);
 });
 
-test('times are those of toISOString', () => {
+test('times are those of toISOString', async () => {
   const matches = (seconds) =>
     written('time', 1000 * seconds) === new Date(1000 * seconds).toISOString().replace('.000', '');
-  fc.assert(fc.property(fc.integer({ min: 0, max: 2e11 }), matches), { seed: 1, numRuns: 2000 });
+  await fc.assert(fc.property(fc.integer({ min: 0, max: 2e11 }), matches), { seed: 1, numRuns: 2000 });
 });

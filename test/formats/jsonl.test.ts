@@ -47,15 +47,15 @@ describe('against JSON.parse', () => {
       expect(rows.map(present)).toEqual(lines.map((each) => present(JSON.parse(each))));
     };
     const ends = fc.constantFrom('\n', '\r\n', '\r', '\n \n');
-    await fc.assert(
-      fc.asyncProperty(fc.array(line, { maxLength: 12 }), ends, fc.integer({ min: 100, max: 3000 }), agrees),
-      { seed: 1, numRuns: RUNS },
-    );
+    await fc.assert(fc.property(fc.array(line, { maxLength: 12 }), ends, fc.integer({ min: 100, max: 3000 }), agrees), {
+      seed: 1,
+      numRuns: RUNS,
+    });
   });
 
   test('short numbers of every shape', async () => {
     const number = fc.stringMatching(/^-?(0|[1-9]\d{0,8})(\.\d{1,8})?(e-?\d)?$/);
-    const numbers = ['0.5', ...fc.sample(number, { seed: 1, numRuns: 5000 })];
+    const numbers = ['0.5', ...(await fc.sample(number, { seed: 1, numRuns: 5000 }))];
     const rows = await valuesIn(writeFile('a.jsonl', numbers.map((text) => `{"v":${text}}\n`).join('')));
     expect(rows.map(({ v }) => v)).toEqual(numbers.map(Number));
   });
@@ -78,7 +78,7 @@ describe('against JSON.parse', () => {
         lines.filter((line) => !parses(line)).length,
       ]);
     };
-    await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 20, maxLength: 40 }), agrees), {
+    await fc.assert(fc.property(fc.array(edit, { minLength: 20, maxLength: 40 }), agrees), {
       seed: 2,
       numRuns: RUNS,
     });

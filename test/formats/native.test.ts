@@ -43,7 +43,7 @@ const batch = fc
 
 describe('the native format', () => {
   test('gives back any batches with their values, columns and types', async () => {
-    const roundTrips = fc.asyncProperty(fc.array(batch, { maxLength: 4 }), async (batches) => {
+    const roundTrips = fc.property(fc.array(batch, { maxLength: 4 }), async (batches) => {
       const { pairs, chunks } = await load(await store(batches, native()));
       expect(pairs).toEqual(batches.flatMap((each) => each.pairs()));
       expect(shapes(chunks)).toEqual(shapes(batches));

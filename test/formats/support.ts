@@ -22,7 +22,7 @@ export async function load(path, format?, splitSize = 2 ** 26) {
   const files = await expandInput(path);
   const { name, options } = format ?? (await inferInputFormat(files));
   const reader = readerOf({ name, options });
-  for (const revisions = []; revisions.length < 10; ) {
+  for (const revisions = []; revisions.length < 10;) {
     const plan = await reader.plan({ files, options, splitSize, revisions });
     const result = { name, plan, revisions, chunks: [], notes: [...plan.notes], skipped: 0, examples: [] };
     const skip = (rows, example) => {

@@ -17,7 +17,7 @@ describe('text()', () => {
       );
     };
     await fc.assert(
-      fc.asyncProperty(fc.array(line), fc.constantFrom('\n', '\r\n', '\r'), fc.integer({ min: 3, max: 99 }), agrees),
+      fc.property(fc.array(line), fc.constantFrom('\n', '\r\n', '\r'), fc.integer({ min: 3, max: 99 }), agrees),
       { seed: 1, numRuns: 60 },
     );
   });

@@ -27,13 +27,13 @@ const written = async (batches, format) => readFileSync(await store(batches, for
 
 const linesOf = (column) => Frame.from({ column }).toCSV({ header: false }).split('\n').slice(0, -1);
 
-test('numbers are spelled as String() spells them', () => {
+test('numbers are spelled as String() spells them', async () => {
   const decimal = fc
     .tuple(fc.maxSafeInteger(), fc.nat(15), fc.integer({ min: -25, max: 12 }))
     .map(([digits, cut, power]) => Number(`${Math.trunc(digits / 10 ** cut)}e${power}`));
   const numRuns = Number(process.env.TSMR_NUMBERS ?? 40_000);
   const values = [
-    ...fc.sample(fc.oneof(decimal, fc.double({ noNaN: true })), { seed: 1, numRuns }),
+    ...(await fc.sample(fc.oneof(decimal, fc.double({ noNaN: true })), { seed: 1, numRuns })),
     ...Array.from({ length: 2098 }, (_, at) => 2 ** (at - 1074)),
     ...Array.from({ length: 632 }, (_, at) => Number(`1e${at - 323}`)),
   ];
@@ -41,20 +41,20 @@ test('numbers are spelled as String() spells them', () => {
   expect(values.filter((value, row) => lines[row] !== (Object.is(value, -0) ? '-0' : String(value)))).toEqual([]);
 });
 
-test('times are spelled as toISOString() spells them', () => {
+test('times are spelled as toISOString() spells them', async () => {
   const near = fc.date({ min: new Date('-000002-01-01'), max: new Date('2401-01-01'), noInvalidDate: true });
-  const dates = fc.sample(fc.oneof(near, fc.date({ noInvalidDate: true })), { seed: 1, numRuns: 10_000 });
+  const dates = await fc.sample(fc.oneof(near, fc.date({ noInvalidDate: true })), { seed: 1, numRuns: 10_000 });
   expect(linesOf(dates)).toEqual(dates.map((date) => date.toISOString()));
 });
 
-test('text is quoted by the same rules in a cell as in the header', () => {
+test('text is quoted by the same rules in a cell as in the header', async () => {
   const part = fc.constantFrom(...'a1 ,"\'=-_\n\té', 'NA', 'true', 'Inf', 'a long plain text', 'x'.repeat(20));
   const agrees = (parts) => {
     const name = parts.join('');
     const spelled = Frame.from({ [name]: [name] }).toCSV();
     expect(spelled.slice(spelled.length / 2)).toBe(spelled.slice(0, spelled.length / 2));
   };
-  fc.assert(fc.property(fc.array(part, { maxLength: 3 }), agrees), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(fc.array(part, { maxLength: 3 }), agrees), { seed: 1, numRuns: 500 });
 });
 
 describe.each([
@@ -99,7 +99,7 @@ describe.each([
       const rows = [first, ...rest.map((each) => ({ ...each }))];
       expect(await valuesIn(await store([keyval(Frame.from(rows))], format), format)).toEqual(rows);
     };
-    await fc.assert(fc.asyncProperty(fc.array(row, { maxLength: 8 }), roundTrips), { seed: 1, numRuns: 30 });
+    await fc.assert(fc.property(fc.array(row, { maxLength: 8 }), roundTrips), { seed: 1, numRuns: 30 });
   });
 
   test('takes many rows, in batches whose columns come in any order', async () => {

@@ -133,7 +133,7 @@ describe('Frame', () => {
 });
 
 describe('Column', () => {
-  test('finds the quantiles that sorting finds, among ties, gaps and outliers', () => {
+  test('finds the quantiles that sorting finds, among ties, gaps and outliers', async () => {
     const few = fc.array(fc.oneof(fc.double(), fc.integer({ min: 0, max: 5 })), { minLength: 1 });
     const agrees = (odd, noise, rank) => {
       const values = Array.from({ length: 1500 }, (_, at) => odd[at % odd.length] + noise * Math.sin(at));
@@ -144,7 +144,7 @@ describe('Column', () => {
       fc.pre(sorted.length === 1025);
       return column.quantile(rank / 1024) === sorted[rank];
     };
-    fc.assert(fc.property(few, fc.constantFrom(0, 1), fc.nat(1024), agrees), { seed: 1 });
+    await fc.assert(fc.property(few, fc.constantFrom(0, 1), fc.nat(1024), agrees), { seed: 1 });
   });
 
   test('has no spread when flat, and no summary when empty', () => {

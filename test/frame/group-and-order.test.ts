@@ -15,17 +15,17 @@ const missingLast = (compare) => (a, b) => (a === null || b === null ? (a === nu
 const compareNumbers = missingLast((a, b) => (a > b) - (a < b));
 const compareBytes = missingLast((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
 
-it('groups rows as a Map does', () => {
+it('groups rows as a Map does', async () => {
   const anything = fc.oneof(numbers, strings, fc.boolean(), fc.constant('1'));
   const lists = fc.oneof(...[numbers, strings, anything, fc.integer({ min: -9, max: 9 })].map(listOf));
   const property = fc.property(lists, (values) => {
     const distinct = [...new Set(values)];
     expect([...groupRows(Column.from(values)).ids]).toEqual(values.map((value) => distinct.indexOf(value)));
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-it('sorts stably by several columns, text by code point and missing last', () => {
+it('sorts stably by several columns, text by code point and missing last', async () => {
   const rows = fc.array(fc.record({ s: fc.option(strings), n: fc.option(numbers) }), { maxLength: 400, size: 'max' });
   const property = fc.property(rows, (given) => {
     const frame = Frame.from({ s: given.map((row) => row.s), n: given.map((row) => row.n) });
@@ -34,7 +34,7 @@ it('sorts stably by several columns, text by code point and missing last', () =>
     );
     expect([...sortOrder(frame)]).toEqual(expected);
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
 it('sorts many numbers in descending order with missing still last', () => {

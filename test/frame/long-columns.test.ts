@@ -24,8 +24,8 @@ const frameOf = (rows) =>
 const check = (holds) => fc.assert(fc.property(tables, holds), settings);
 const expectSame = (actual, expected) => expect(JSON.stringify(actual)).toBe(JSON.stringify(expected));
 
-test('filter and dropNa keep the rows that an array filter keeps', () => {
-  check((rows) => {
+test('filter and dropNa keep the rows that an array filter keeps', async () => {
+  await check((rows) => {
     const frame = frameOf(rows);
     const kept = (test) => rows.filter((row) => test(row, Object.values(row)));
     expectSame(
@@ -47,16 +47,16 @@ test('filter and dropNa keep the rows that an array filter keeps', () => {
   });
 });
 
-test('arithmetic and fillNa give what JavaScript gives row by row', () => {
-  check((rows) => {
+test('arithmetic and fillNa give what JavaScript gives row by row', async () => {
+  await check((rows) => {
     const [x, y] = ['x', 'y'].map((name) => frameOf(rows).col(name));
     const expected = rows.map((row) => (row.x === null ? null : ((row.x + 0.1) * (row.y ?? 7) - row.x) / 3));
     expectSame(x.add(0.1).mul(y.fillNa(7)).sub(x).div(3), expected);
   });
 });
 
-test('sums, deviations and quantiles are those of the values that are there', () => {
-  check((rows) => {
+test('sums, deviations and quantiles are those of the values that are there', async () => {
+  await check((rows) => {
     for (const name of ['x', 'y']) {
       const column = Column.from(rows.map((row) => row[name]));
       const values = column.toArray().filter((value) => value !== null);
@@ -72,9 +72,9 @@ test('sums, deviations and quantiles are those of the values that are there', ()
   });
 });
 
-test('rolling gives what each window gives by itself', () => {
+test('rolling gives what each window gives by itself', async () => {
   const references = { mean: plain.mean, sum: plain.sum, min: plain.min, max: plain.max };
-  check((all) => {
+  await check((all) => {
     const cells = all.slice(0, 300).map((row) => row.x);
     for (const [statistic, of] of Object.entries(references)) {
       const expected = cells.map((_, row) => {

@@ -15,7 +15,7 @@ const texts = fc.option(
 );
 const byBytes = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
 
-test('joined columns of text read, count and sort as a Map and a comparison of bytes do', () => {
+test('joined columns of text read, count and sort as a Map and a comparison of bytes do', async () => {
   const parts = fc.array(fc.tuple(fc.array(texts, { size: 'medium' }), fc.nat(30)), { minLength: 1 });
   const property = fc.property(parts, (given) => {
     const cells = given.flatMap(([part, start]) => part.slice(start));
@@ -24,7 +24,7 @@ test('joined columns of text read, count and sort as a Map and a comparison of b
     expect(joined.unique().toArray()).toEqual([...new Set(cells)]);
     expect(joined.dropNa().sortValues().toArray()).toEqual(cells.filter((cell) => cell !== null).sort(byBytes));
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('half a surrogate pair stays as it is, and apart from the replacement character', async () => {

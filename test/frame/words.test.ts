@@ -5,12 +5,12 @@ import { range } from '../support/jobs';
 
 const bySplit = (lines) => lines.flatMap((line) => line.split(/[ \t-\r]+/).filter(Boolean));
 
-it('cuts words as a regular expression does', () => {
+it('cuts words as a regular expression does', async () => {
   const line = fc.string({ unit: fc.constantFrom(...'aab\0é😀 \t\r\u00a0\u000e'), maxLength: 70, size: 'max' });
   const property = fc.property(fc.array(line), (lines) => {
     expect(splitWords(lines).toArray()).toEqual(bySplit(lines));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 it('keeps earlier results right when it meets more words than it remembers', () => {

@@ -90,7 +90,7 @@ describe('cancelling', () => {
     const started = join(scratchFolder(), 'started');
     const controller = new AbortController();
     const spin = () => {
-      for (countCall(started); ; );
+      for (countCall(started); ;);
     };
     const job = mapreduce(keyval(range(9)), spin, null, {
       output: join(folder, 'out'),

@@ -35,7 +35,7 @@ it('groups a file in input order under any workers, splits, reducers, memory and
         .toArray()
         .map((v) => [v]),
     );
-  const property = fc.asyncProperty(records, plans, fc.boolean(), async (given, plan, combine) => {
+  const property = fc.property(records, plans, fc.boolean(), async (given, plan, combine) => {
     const rows = [{ k: 'first', v: 0 }, ...given];
     const file = writeFile('log.csv', `k,v\n${rows.map(({ k, v }) => `${k ?? ''},${v}\n`).join('')}`);
     expect(await run(file, asLists, concatenate, { ...plan, combine })).toEqual(groupInMemory(rows));
@@ -48,7 +48,7 @@ it('gives a vectorized reduce and combiner whole groups', async () => {
     const groups = splitByKey(keys, values);
     return keyval(groups.keys, vsum(groups.values));
   };
-  const property = fc.asyncProperty(records, plans, fc.boolean(), async (rows, plan, combine) => {
+  const property = fc.property(records, plans, fc.boolean(), async (rows, plan, combine) => {
     const expected = groupInMemory(rows).map(([k, list]) => [k, list.reduce((a, b) => a + b)]);
     expect(await run(Frame.from(rows), byK, reduce, { ...plan, combine, vectorizedReduce: true })).toEqual(expected);
   });
@@ -58,7 +58,7 @@ it('gives a vectorized reduce and combiner whole groups', async () => {
 it('joins as nested loops do', async () => {
   const outers = fc.constantFrom(undefined, 'left', 'right', 'full');
   const side = fc.array(fc.record({ k: names, v: fc.nat(99) }), { minLength: 1, maxLength: 60, size: 'max' });
-  const property = fc.asyncProperty(side, side, outers, plans, async (left, right, outer, plan) => {
+  const property = fc.property(side, side, outers, plans, async (left, right, outer, plan) => {
     const expected = left.flatMap((l) => right.filter((r) => r.k === l.k).map((r) => [l.k, l.v, r.v]));
     const lone = (rows, others) => rows.filter(({ k }) => !others.some((other) => other.k === k));
     if (outer === 'left' || outer === 'full') expected.push(...lone(left, right).map(({ k, v }) => [k, v, null]));

@@ -10,7 +10,7 @@ const reading = fc.oneof(
 const readings = fc.array(fc.tuple(reading, reading), { maxLength: 400, size: 'max' });
 
 describe('thinLine', () => {
-  test('keeps only real points, in order, with the highest and the lowest among them', () => {
+  test('keeps only real points, in order, with the highest and the lowest among them', async () => {
     const property = fc.property(readings, fc.integer({ min: 8, max: 100 }), (points, most) => {
       const [x, y] = [0, 1].map((side) => Float64Array.from(points, (point) => point[side]));
       const finite = points.filter((point) => point.every(Number.isFinite));
@@ -24,7 +24,7 @@ describe('thinLine', () => {
         expect(extreme(...kept.map(([, value]) => value)) + 0).toBe(extreme(...finite.map(([, value]) => value)) + 0);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    await fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
   test('keeps every one-sample spike of a long series, at its own time', () => {

@@ -34,9 +34,9 @@ test('ties give the same Spearman in any order', () => {
   expect(cor([1, 1, 2, 3], [1, 2, 1, 3], { method: 'spearman' })).toBeCloseTo(0.5, 14);
 });
 
-test('ranks follow their definition on any doubles', () => {
+test('ranks follow their definition on any doubles', async () => {
   const value = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.double({ min: 0, max: 1e-9 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(value, { maxLength: 300, size: 'max' }), (x) => {
       const rankOf = (v) => x.filter((w) => w < v).length + (x.filter((w) => w === v).length + 1) / 2;
       expect([...ranks(Float64Array.from(x))]).toEqual(x.map((v) => (Number.isNaN(v) ? NaN : rankOf(v))));

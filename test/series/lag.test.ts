@@ -48,9 +48,9 @@ test('a huge spike outside the overlap does not hide the lag', () => {
   expect(search(x, y, { maxLag: 10 })).toMatchObject({ r: 1, lag: 4 });
 });
 
-test('the transform gives the direct r at every lag, with any gaps', () => {
+test('the transform gives the direct r at every lag, with any gaps', async () => {
   const shape = fc.record({ seed: fc.nat(), length: fc.integer({ min: 3, max: 700 }), reach: fc.nat(60) });
-  fc.assert(
+  await fc.assert(
     fc.property(shape, fc.array(fc.constantFrom(0, 0.05, 0.7), { minLength: 2, maxLength: 2 }), (size, missing) => {
       const { normal, uniform } = seeded(size.seed);
       const reach = Math.min(size.reach, size.length - 1);
@@ -73,7 +73,7 @@ test('every defined pair and lag counts as a test', () => {
   });
 });
 
-test('the screen never loses a pair that is above the threshold', () => {
+test('the screen never loses a pair that is above the threshold', async () => {
   const shape = fc.record({
     seed: fc.nat(),
     length: fc.integer({ min: 40, max: 1500 }),
@@ -82,7 +82,7 @@ test('the screen never loses a pair that is above the threshold', () => {
     missing: fc.constantFrom(0, 0.002, 0.1),
     scale: fc.constantFrom(1, 1e-90, 1e90),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(shape, ({ seed, length, maxLag, method, missing, scale }) => {
       const { normal, uniform, integer } = seeded(seed);
       // The likeness grows towards the end, where an early stop would miss it.

@@ -49,8 +49,8 @@ test('a spike leaves no trace once it has passed', () => {
   expect(spread.col('v').toArray().slice(3)).toEqual([0, 0]);
 });
 
-test('a window of rows holds exactly those rows', () => {
-  fc.assert(
+test('a window of rows holds exactly those rows', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.integer(), { maxLength: 60 }), fc.integer({ min: 1, max: 20 }), (v, size) => {
       const sums = v.map((_, row) =>
         row + 1 < size ? null : v.slice(row + 1 - size, row + 1).reduce((a, b) => a + b),

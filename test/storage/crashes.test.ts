@@ -75,10 +75,13 @@ it(
       to: path,
       lines: fc.integer({ min: 1, max: 4000 }),
     });
-    const rounds = fc.sample(fc.tuple(fc.noBias(fc.nat(60)), fc.array(step, { minLength: 300, maxLength: 300 })), {
-      seed: 5,
-      numRuns: KILLS,
-    });
+    const rounds = await fc.sample(
+      fc.tuple(fc.noBias(fc.nat(60)), fc.array(step, { minLength: 300, maxLength: 300 })),
+      {
+        seed: 5,
+        numRuns: KILLS,
+      },
+    );
     const interrupted = {};
     let files = {};
     for (const [round, [delay, drawn]] of rounds.entries()) {

@@ -125,7 +125,7 @@ const operation = fc.record({
 it(
   'agrees with a plain model after every random operation, and leaves no block behind',
   async () => {
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.array(operation, { minLength: 10, maxLength: 70, size: 'max' }),
       async (operations) => {
         await dfs.rm('/*', { recursive: true, skipTrash: true, force: true });

@@ -88,7 +88,7 @@ async function follow(
   const running = start(AbortSignal.any([ledger.stop, deaf.signal]));
   const ended = Promise.allSettled([running]);
   try {
-    for (let hasEnded = false; !hasEnded; ) {
+    for (let hasEnded = false; !hasEnded;) {
       hasEnded = Boolean(await Promise.race([ended, sleep(POLL_MS)]));
       for await (const report of takeReports(mailbox)) ledger.receive(report);
     }

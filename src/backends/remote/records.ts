@@ -15,7 +15,7 @@ export async function* readRecords(stream: Readable): AsyncGenerator<BytesRecord
   let field = Buffer.allocUnsafeSlow(LENGTH_BYTES);
   let filled = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
-    for (let at = 0; at < chunk.length || filled === field.length; ) {
+    for (let at = 0; at < chunk.length || filled === field.length;) {
       const copied = chunk.copy(field, filled, at);
       at += copied;
       filled += copied;

@@ -13,7 +13,7 @@ async function recordStarts({ file, detail }: Piece<CsvDetail>, offsets: readonl
   try {
     for await (const { offset, lineCount } of readBlocks(wholeFile(file, detail), scanner)) {
       const reach = lineCount === 0 ? offset : offset + scanner.lineStart(lineCount - 1);
-      for (let line = 0; starts.length < offsets.length && offsets[starts.length] <= reach && line <= lineCount; ) {
+      for (let line = 0; starts.length < offsets.length && offsets[starts.length] <= reach && line <= lineCount;) {
         const start = line === 0 ? 0 : scanner.lineStart(line);
         const isMidLineEnd = start > 0 && scanner.input[start] === LF && scanner.input[start - 1] === CR;
         if (offset + start >= offsets[starts.length] && !isMidLineEnd) starts.push(offset + start);

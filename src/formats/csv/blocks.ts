@@ -58,7 +58,7 @@ export async function* readBlocks(
   scanner.use(layout, layout.headings);
   const window = await PieceWindow.open(piece, source, { context, room: scanner.room, first: firstRow });
   try {
-    for (let size = window.sizeUpTo(blockSize); !window.isFinished; ) {
+    for (let size = window.sizeUpTo(blockSize); !window.isFinished;) {
       const bytes = await window.fill(size);
       const { offset, atEndOfFile } = window;
       const dataLength = atEndOfFile ? trimmedLength(bytes) : bytes.length;

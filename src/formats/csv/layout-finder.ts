@@ -49,7 +49,7 @@ export class LayoutFinder {
 
   /** In order, with `undefined` for a file with nothing in it. Several heads are asked for at once, for networks. */
   async *findAll(files: readonly FileStatus[]): AsyncGenerator<[FileStatus, FileStart | undefined]> {
-    for (let at = 0; at < files.length; ) {
+    for (let at = 0; at < files.length;) {
       const [latest] = this.known;
       const size = latest ? LATER_HEAD_BYTES + latest.preamble.length : HEAD_BYTES;
       const batch = files.slice(at, at + (latest ? HEADS_AT_ONCE : 1));

@@ -75,7 +75,7 @@ export async function* chunksOf(
       const { length } = bytes;
       const openEnd = bytes[length - 1] === LF || bytes[length - 1] === CR ? -1 : length;
       if (openEnd >= 0) scanner.endLine(length);
-      for (let start = 0; start < length; ) {
+      for (let start = 0; start < length;) {
         const { stop, refusals } = scanner.scan(start, length);
         const limit = LIMITS[refusals.at(-1)?.reason as keyof typeof LIMITS];
         if (limit) {

@@ -44,7 +44,7 @@ export const decodeTable = (messages: Uint8Array[]): Table => tableFromIPC(messa
 async function* messagesIn(reader: FileReader, start: number, end: number): AsyncGenerator<Buffer> {
   const room = new GrowingBytes();
   let window: Buffer = Buffer.alloc(0);
-  for (let at = start; at < end; ) {
+  for (let at = start; at < end;) {
     const need = async (bytes: number): Promise<void> => {
       if (window.length >= bytes) return;
       if (at + bytes <= end) {

@@ -1,12 +1,11 @@
-// The pages of a column that has one value or none in each row.
+// The pages of a column, and how those of a flat one, with one value or none in each row, fill an array.
 import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet' with { 'resolution-mode': 'import' };
 import { viewOf } from '../../frame/text-list';
-import { UNPACKERS } from './codecs';
+import { unpackPage } from './codecs';
 import { runOfOnes } from './packing';
 import { forgetDictionary, presentRows } from './unpacking';
 
 const { parquetHeader } = require('hyparquet/src/column.js');
-const { decompressPage } = require('hyparquet/src/datapage.js');
 
 /** Values end to end, without the missing ones. */
 export interface Values {
@@ -24,6 +23,8 @@ export interface StoredColumn {
   readonly rowsWanted: number;
   /** The level of a row that has a value: one for each field on its path that is optional. */
   readonly fullLevel: number;
+  /** How many lists it lies in. */
+  readonly depth: number;
 }
 
 /** Turns pages into numbers, or into codes of text. */
@@ -32,34 +33,65 @@ export interface PageDecoder<Target> {
   decode(values: Values, into: Target): void;
 }
 
-interface DataPage {
+export interface DataPage {
+  /** In a list, each item counts as one. */
   readonly rows: number;
   readonly encoding: Encoding;
+  /** For each item, the depth of the list that it continues. */
+  readonly repeats: Uint8Array;
   readonly levels: Uint8Array;
   readonly bytes: Uint8Array;
 }
 
-function dataPage(header: PageHeader, stored: Uint8Array, { codec, fullLevel }: StoredColumn): DataPage {
+/** Cuts off the runs that stand first, after their length, if the column has such. */
+function splitRuns(bytes: Uint8Array, hasRuns: boolean): [runs: Uint8Array, rest: Uint8Array] {
+  const end = hasRuns ? 4 + viewOf(bytes).getUint32(0, true) : 0;
+  return [bytes.subarray(4, end), bytes.subarray(end)];
+}
+
+function dataPage(header: PageHeader, stored: Uint8Array, { codec, fullLevel, depth }: StoredColumn): DataPage {
   const { data_page_header: first, data_page_header_v2: second, uncompressed_page_size: length } = header;
   if (second) {
     const start = second.repetition_levels_byte_length;
     const end = start + second.definition_levels_byte_length;
-    const isPacked = second.is_compressed && length > end;
-    const bytes = isPacked
-      ? decompressPage(stored.subarray(end), length - end, codec, UNPACKERS)
-      : stored.subarray(end);
-    return { rows: second.num_values, encoding: second.encoding, levels: stored.subarray(start, end), bytes };
+    return {
+      rows: second.num_values,
+      encoding: second.encoding,
+      repeats: stored.subarray(0, start),
+      levels: stored.subarray(start, end),
+      bytes: second.is_compressed ? unpackPage(stored.subarray(end), length - end, codec) : stored.subarray(end),
+    };
   }
   if (!first) throw new Error(`it has a page of the kind ${header.type}`);
-  const bytes: Uint8Array = decompressPage(stored, length, codec, UNPACKERS);
-  const end = fullLevel > 0 ? 4 + viewOf(bytes).getUint32(0, true) : 0;
-  return {
-    rows: first.num_values,
-    encoding: first.encoding,
-    levels: bytes.subarray(4, end),
-    bytes: bytes.subarray(end),
-  };
+  const [repeats, rest] = splitRuns(unpackPage(stored, length, codec), depth > 0);
+  const [levels, bytes] = splitRuns(rest, fullLevel > 0);
+  return { rows: first.num_values, encoding: first.encoding, repeats, levels, bytes };
 }
+
+/** The pages of values, each unpacked when it is asked for. A dictionary among them goes to `takeDictionary`. */
+export function* pagesOf(column: StoredColumn, takeDictionary: (values: Values) => void): Generator<DataPage> {
+  const reader = { view: viewOf(column.bytes), offset: 0 };
+  try {
+    // No header is as short as one byte.
+    while (reader.offset < column.bytes.length - 1) {
+      const header: PageHeader = parquetHeader(reader);
+      const stored = column.bytes.subarray(reader.offset, reader.offset + header.compressed_page_size);
+      reader.offset += stored.length;
+      if (header.dictionary_page_header) {
+        const bytes = unpackPage(stored, header.uncompressed_page_size, column.codec);
+        takeDictionary({ bytes, encoding: 'PLAIN', count: header.dictionary_page_header.num_values });
+        continue;
+      }
+      const page = dataPage(header, stored, column);
+      if (!(page.rows >= 0 && (page.rows <= column.rows || column.depth > 0))) throw otherRows();
+      yield page;
+    }
+  } finally {
+    forgetDictionary();
+  }
+}
+
+export const otherRows = (): Error => new Error('a column has other rows than its row group');
 
 /** The rows that have a value, or `null` if all do. */
 function rowsWithValues({ rows, levels }: DataPage, fullLevel: number): Int32Array | null {
@@ -84,26 +116,16 @@ export function readPages<Target extends Float64Array | Int32Array>(
   into: Target,
   missing: number,
 ): Target {
-  const reader = { view: viewOf(column.bytes), offset: 0 };
-  for (let row = 0; row < column.rowsWanted; ) {
-    const header: PageHeader = parquetHeader(reader);
-    const stored = column.bytes.subarray(reader.offset, reader.offset + header.compressed_page_size);
-    reader.offset += stored.length;
-    if (header.dictionary_page_header) {
-      const bytes = decompressPage(stored, header.uncompressed_page_size, column.codec, UNPACKERS);
-      decoder.takeDictionary({ bytes, encoding: 'PLAIN', count: header.dictionary_page_header.num_values });
-      continue;
-    }
-    const page = dataPage(header, stored, column);
-    if (!(page.rows >= 0 && page.rows <= into.length - row))
-      throw new Error('a column has more rows than its row group');
+  let row = 0;
+  for (const page of pagesOf(column, decoder.takeDictionary)) {
+    if (page.rows > into.length - row) break;
     const present = rowsWithValues(page, column.fullLevel);
     const count = present?.length ?? page.rows;
     const { bytes, encoding } = page;
     if (count > 0) decoder.decode({ bytes, encoding, count }, into.subarray(row, row + count) as Target);
     if (present) spread(into.subarray(row, row + page.rows), present, missing);
     row += page.rows;
+    if (row >= column.rowsWanted) return into.subarray(0, column.rowsWanted) as Target;
   }
-  forgetDictionary();
-  return into.subarray(0, column.rowsWanted) as Target;
+  throw otherRows();
 }

@@ -62,8 +62,13 @@ export function unpackFlags(bytes: Uint8Array, count: number, areRuns: boolean):
   return wordsAt(out, count);
 }
 
+/** Levels from 0 to `greatest`. */
+export function unpackLevels(levels: Uint8Array, count: number, greatest: number): Int32Array {
+  return wordsAt(unpack(levels, bitWidthOf(greatest), count, greatest + 1), count);
+}
+
 /** The rows whose level is the full one, and which so have a value. */
 export function presentRows(levels: Uint8Array, rows: number, fullLevel: number): Int32Array {
-  const out = unpack(levels, bitWidthOf(fullLevel), rows, fullLevel + 1);
-  return wordsAt(out, heap.kernels.rowsAtLevel(out, rows, fullLevel));
+  const words = unpackLevels(levels, rows, fullLevel);
+  return words.subarray(0, heap.kernels.rowsAtLevel(words.byteOffset, rows, fullLevel));
 }

@@ -23,7 +23,7 @@ export async function* readLines(
 ): AsyncGenerator<LineBlock> {
   const window = await PieceWindow.open(piece, source, options);
   try {
-    for (let size = window.sizeUpTo(blockSize); !window.isFinished; ) {
+    for (let size = window.sizeUpTo(blockSize); !window.isFinished;) {
       const bytes = await window.fill(size);
       let length = window.startOfNextPiece(bytes);
       if (length < 0) length = window.atEndOfFile ? bytes.length : wholeLinesLength(bytes);

@@ -55,7 +55,7 @@ export function groupSums(values: Float64Array, { ids, count }: RowGroups): Floa
 export function groupMeans(values: Float64Array, { ids, count }: RowGroups): Float64Array {
   // Each group's sum, its error, count and origin.
   const totals = new Float64Array(4 * count);
-  for (let row = 0; row < ids.length; ) {
+  for (let row = 0; row < ids.length;) {
     const first = values[row];
     const group = ids[row++];
     if (Number.isNaN(first)) continue;

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { SourceMap, type SourceMapping } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { runInThisContext } from 'node:vm';
 import { pathOfUrl, type Script, scriptById } from './inspector';
 import { OWN_FOLDER } from './library';
 import { SCRIPT_PREFIX } from './shipment';
@@ -20,12 +21,19 @@ function sourceMapOf({ url, sourceMapURL }: Script): { map: SourceMap; base: URL
   return file && existsSync(file) ? { map: new SourceMap(JSON.parse(readFileSync(file, 'utf8'))), base: file } : null;
 }
 
+/** A host such as vitest keeps its maps to itself, but applies them to the stack of an error made at that place. */
+function positionByHost({ url }: Script, line: number, column: number): string {
+  const place = { filename: pathOfUrl(url), lineOffset: line - 1, columnOffset: column - 1 };
+  const [, frame = ''] = String(runInThisContext('new Error().stack', place)).split('\n');
+  return `${place.filename}:${/\d+:\d+(?=\)?$)/.exec(frame)?.[0] ?? `${line}:${column}`}`;
+}
+
 /** `file:line:column` in the text that the user wrote, for a position in what was compiled from it. */
 function originalPosition(script: Script, line: number, column: number): string {
   const found = sourceMapOf(script);
   const entry: Partial<SourceMapping> = found?.map.findEntry(line - 1, column - 1) ?? {};
   const { originalSource, originalLine = 0, originalColumn = 0 } = entry;
-  if (originalSource === undefined) return `${pathOfUrl(script.url)}:${line}:${column}`;
+  if (originalSource === undefined) return positionByHost(script, line, column);
   const file = found?.base ? pathOfUrl(new URL(originalSource, found.base).href) : script.url;
   return `${file}:${originalLine + 1}:${originalColumn + 1}`;
 }

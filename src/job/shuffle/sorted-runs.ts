@@ -26,7 +26,7 @@ const SMALLEST_BLOCK = 2048;
 /** How many of the sorted keys are at most `bound`. */
 function countUpTo({ keys }: Groups, bound: unknown): number {
   let low = 0;
-  for (let high = keys.length; low < high; ) {
+  for (let high = keys.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (compareKeys(itemAt(keys, middle), bound) <= 0) low = middle + 1;
     else high = middle;

@@ -87,7 +87,7 @@ export function* linesOf(groups: Groups, separator: string, sortBy: KeyFields | 
   const sizeOf = (index: number): number => texts.offsets[index + 1] - texts.offsets[index];
   const indexes = new Int32Array(BLOCK_BYTES / 2);
   const end = groups.offsets[groups.keys.length];
-  for (let group = 0, row = groups.offsets[0]; row < end; ) {
+  for (let group = 0, row = groups.offsets[0]; row < end;) {
     let at = 0;
     for (let size = 0; row < end && at < indexes.length && size < BLOCK_BYTES; row++, at += PART.count) {
       while (row === groups.offsets[group + 1]) group++;

@@ -18,7 +18,7 @@ function levelled(time: Float64Array, values: Float64Array, period: number): Flo
   const usualStep = ((time.at(-1) ?? 0) - time[0]) / time.length;
   const stretch = period * Math.ceil((FEWEST_READINGS_A_LEVEL * usualStep) / period);
   const result = values.slice();
-  for (let from = 0; from < time.length; ) {
+  for (let from = 0; from < time.length;) {
     const isLast = time[from] + 2 * stretch > (time.at(-1) ?? 0);
     const to = isLast ? time.length : Math.max(from + 1, bisectLeft(time, time[from] + stretch));
     const offset = (mean(values.subarray(from, to)) ?? 0) - overall;

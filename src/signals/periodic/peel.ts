@@ -55,7 +55,7 @@ export function peelSinuses(sampling: Sampling, signal: Float64Array, whole: Lin
   }
 
   const leastAmplitude = LEAST_OF_SPREAD * rootMeanSquare(signal);
-  for (let line = nextLine(whole); line; ) {
+  for (let line = nextLine(whole); line;) {
     const sinus = fitSinus(time, rest, line.cycles / record);
     if (!(sinus.amplitude > Math.max(leastAmplitude, LEAST_OF_STRONGEST * (lines[0]?.amplitude ?? 0)))) break;
     lines.push({ ...sinus, falseAlarm: line.falseAlarm });

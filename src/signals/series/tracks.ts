@@ -81,7 +81,7 @@ export function unionOfTimes(tracks: readonly Track[]): Float64Array {
 function merged(a: Float64Array, b: Float64Array): Float64Array {
   const union = new Float64Array(a.length + b.length);
   let length = 0;
-  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
     const next = j === b.length || (i < a.length && a[i] <= b[j]) ? a[i++] : b[j++];
     if (length === 0 || next > union[length - 1]) union[length++] = next;
   }

@@ -48,7 +48,7 @@ export function readFully(descriptor: number, into: Uint8Array, position: number
 const LARGEST_WRITE = 2 ** 16;
 
 export function writeFully(descriptor: number, bytes: Uint8Array, position?: number): void {
-  for (let done = 0; done < bytes.length; ) {
+  for (let done = 0; done < bytes.length;) {
     const at = position === undefined ? null : position + done;
     done += writeSync(descriptor, bytes, done, Math.min(bytes.length - done, LARGEST_WRITE), at);
   }

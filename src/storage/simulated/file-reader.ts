@@ -24,7 +24,7 @@ export class SimulatedReader implements FileReader {
   async read(into: Uint8Array, position: number): Promise<number> {
     const { size, blockSize, blocks, firstBlock } = this.file;
     const total = Math.max(0, Math.min(into.length, size - position));
-    for (let done = 0; done < total; ) {
+    for (let done = 0; done < total;) {
       const id = blocks[Math.floor((position + done) / blockSize)];
       const offset = (position + done) % blockSize;
       const part = into.subarray(done, Math.min(total, done + blockSize - offset));

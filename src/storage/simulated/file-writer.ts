@@ -26,7 +26,7 @@ export class SimulatedWriter implements FileWriter {
 
   write(bytes: Uint8Array): Promise<void> {
     return this.orAbort(async () => {
-      for (let done = 0; done < bytes.length; ) {
+      for (let done = 0; done < bytes.length;) {
         this.current ??= await this.startBlock();
         const part = bytes.subarray(done, done + this.file.blockSize - this.current.size);
         this.current.write(part);

@@ -71,7 +71,7 @@ export class ReplicaReader {
   }
 
   private inSteps(into: Uint8Array, position: number, step: number): boolean {
-    for (let done = 0; done < into.length; ) {
+    for (let done = 0; done < into.length;) {
       const part = into.subarray(done, done + step - ((position + done) % CHUNK_BYTES));
       if (!this.readAnyReplica(part, position + done)) return false;
       done += part.length;

@@ -44,7 +44,7 @@ export class ReplicaWriter {
 
   write(bytes: Uint8Array): void {
     for (const { descriptor } of this.targets) writeFully(descriptor, bytes, this.size);
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       const part = bytes.subarray(done, done + CHUNK_BYTES - (this.size % CHUNK_BYTES));
       this.sums[Math.floor(this.size / CHUNK_BYTES)] = crc32(part, this.sums.at(-1) ?? 0);
       this.size += part.length;

@@ -71,7 +71,7 @@ export async function existingFile(path: string): Promise<DfsStatus> {
 export async function listFolder(path: string): Promise<DfsStatus[]> {
   const entries: DfsStatus[] = [];
   // The manual writes `startAfter`, which Hadoop 3.5.0 ignores. Its own client uses lower case.
-  for (let startafter: string | undefined, remaining = 1; remaining > 0; ) {
+  for (let startafter: string | undefined, remaining = 1; remaining > 0;) {
     const page = await callFor<Page>('DirectoryListing', {
       method: 'GET',
       op: 'LISTSTATUS_BATCH',

@@ -22,7 +22,7 @@ export async function openFile(path: string): Promise<FileReader> {
   return {
     async read(into, position) {
       const end = Math.min(size, position + into.length);
-      for (let at = position; at < end; ) {
+      for (let at = position; at < end;) {
         if (at < window.start || at >= window.start + window.bytes.length) window = await load(at, end - at);
         at += window.bytes.copy(into, at - position, at - window.start);
       }

@@ -59,7 +59,7 @@ function listLines(lastEntry: usize, mostLines: u32, mayGuess: bool): u32 {
   const full: u32 = 4 * mostLines;
   let listed: u32 = 0;
   let stride: usize = 4;
-  for (let before = ENDS; listed < full; ) {
+  for (let before = ENDS; listed < full;) {
     let entry = before + stride;
     // A loop of its own for the usual case: right guesses, and LF.
     for (; entry <= lastEntry; entry += stride) {

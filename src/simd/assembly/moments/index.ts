@@ -145,7 +145,7 @@ export function addInbox(count: i32): void {
   const step = rowBytes;
   const owners = inbox + (4 * panels + 1) * stride;
   const width = step - 8;
-  for (let row = 0; row < count; ) {
+  for (let row = 0; row < count;) {
     const group = load<i32>(owners + (row << 2));
     if (load<i32>(group, ROW_COUNT) == load<i32>(group, ROW_ROOM)) makeRoom(group);
     const before = row - load<i32>(group, ROW_COUNT);

@@ -37,7 +37,7 @@ export function unpackRuns(start: usize, size: u32, width: u32, out: usize, coun
   const outEnd = out + 4 * count;
   const end = (start + size) as u64;
   let at = start as u64;
-  for (let to = out; to < outEnd; ) {
+  for (let to = out; to < outEnd;) {
     let header: u64 = 0;
     for (let shift: u64 = 0, byte = 128; byte >= 128; shift += 7) {
       if (at >= end || shift > 28) return CUT_SHORT;
