@@ -30,6 +30,8 @@ export function javaOptions(install: HadoopInstall): string[] {
     `-javaagent:${install.agent}`,
     '-Djava.net.preferIPv4Stack=true',
     '--add-opens=java.base/java.lang=ALL-UNNAMED',
+    '--enable-native-access=ALL-UNNAMED',
+    '--sun-misc-unsafe-memory-access=allow',
   ];
 }
 

@@ -241,6 +241,13 @@ describe('what is refused, by name', () => {
   });
 });
 
+test('Temporal values travel', async () => {
+  const start = Temporal.ZonedDateTime.from('2024-03-31T01:30:00.000000001[Europe/Oslo]');
+  const shift = { length: Temporal.Duration.from({ hours: 1 }), day: Temporal.PlainDate.from('2024-02-29') };
+  const map = () => [String(start.add(shift.length)), shift.day.dayOfWeek];
+  expect(await remotely(map)).toEqual(['2024-03-31T03:30:00.000000001+02:00[Europe/Oslo]', 4]);
+});
+
 test('a stack points at the line in this file', async () => {
   class Thrower {
     label = '';

@@ -14,7 +14,7 @@ import {
 
 // This Node can read only the folder that Spark ships files to, as if tsmr and its packages were not installed.
 const bareNode = shippedNode(
-  `exec '${process.execPath}' --experimental-permission --allow-worker --allow-fs-write="$PWD/*" ` +
+  `exec '${process.execPath}' --permission --no-warnings --allow-net --allow-worker --allow-fs-write="$PWD/*" ` +
     '--allow-fs-read="$PWD/*" --allow-fs-read="/proc/*" "$@"',
 );
 

@@ -80,6 +80,14 @@ describe('cells', () => {
     expect(await value('let e; try { await Promise.reject(4) } catch (x) { e = x } e')).toBe('4');
   });
 
+  test("have today's JavaScript", async () => {
+    expect(await value('Object.groupBy([3, 1, 2].toSorted(), (n) => n % 2)[1]')).toBe('[ 1, 3 ]');
+    expect(await value('new Set([1]).union(new Set([2])).values().map((n) => 2 * n).toArray()')).toBe('[ 2, 4 ]');
+    expect(await value("Temporal.PlainDate.from('2024-02-29').dayOfWeek")).toBe('4');
+    const open = 'let closed = false; using file = { [Symbol.dispose]: () => void (closed = true) }; closed';
+    expect([await value(open), await value('closed')]).toEqual(['false', 'true']);
+  });
+
   test('lose nothing of a burst of output', async () => {
     const { printed, messages } = await run('for (let i = 0; i < 50000; i++) console.log(i)');
     expect(printed).toBe(Array.from({ length: 50000 }, (_, i) => `${i}\n`).join(''));

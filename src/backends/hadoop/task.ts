@@ -51,4 +51,4 @@ async function runAttempt(phase: Phase): Promise<void> {
   process.exit();
 }
 
-runAttempt(process.argv[2] as Phase);
+void runAttempt(process.argv[2] as Phase);

@@ -95,7 +95,7 @@ export class SparkContext {
     const [shared, ...splits] = [packJob(run), ...run.splits.map((split) => serialize(split))];
     for (const split of splits) this.send({ kind: 'split', job }, split);
     this.send({ kind: 'run', job, bundle, node: this.settings.node, reducers: run.spec.reducers }, shared);
-    stopped.then(() => this.send({ kind: 'cancel', job }));
+    void stopped.then(() => this.send({ kind: 'cancel', job }));
     const trouble = await new Promise<string | null>((end) => this.jobs.set(job, { run, ledger, end }));
     this.jobs.delete(job);
     return trouble;

@@ -35,4 +35,4 @@ async function serve(): Promise<void> {
 }
 
 new Worker(ORPHAN_WATCH, { eval: true, stdout: true, stderr: true }).unref();
-serve();
+void serve();

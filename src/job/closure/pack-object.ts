@@ -105,8 +105,12 @@ export function packObject(packer: Packer, value: object, trail: Trail): Packed 
   if (owner && (addressOf(owner) || Function.prototype.toString.call(owner).startsWith('class'))) {
     return { kind: 'prototype', of: packer.slot(owner, trail) };
   }
-  checkCopyable(value, trail);
   const prototype = Object.getPrototypeOf(value);
+  const type = prototype?.constructor?.name;
+  // Its text tells all of a Temporal value.
+  if (prototype && prototype === Reflect.get(Temporal, type)?.prototype)
+    return { kind: 'temporal', type, text: String(value) };
+  checkCopyable(value, trail);
   const record = prototype === Object.prototype && packRecord(packer, value, trail);
   if (record) return record;
   const isPlain = prototype === Object.prototype || prototype === Array.prototype;

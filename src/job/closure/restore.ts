@@ -87,6 +87,8 @@ class Unpacker {
         return part.registered ? Symbol.for(part.description as string) : Symbol(part.description);
       case 'portable':
         return fromPortable(this.whole(part.data) as Portable);
+      case 'temporal':
+        return Reflect.get(Temporal, part.type).from(part.text);
       case 'copy':
         return part.value;
       case 'array':

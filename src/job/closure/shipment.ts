@@ -59,6 +59,7 @@ export type Body =
   | { readonly kind: 'prototype'; readonly of: Slot }
   | { readonly kind: 'symbol'; readonly description: string | undefined; readonly registered: boolean }
   | { readonly kind: 'portable'; readonly data: Slot }
+  | { readonly kind: 'temporal'; readonly type: string; readonly text: string }
   | { readonly kind: 'copy'; readonly value: object }
   | { readonly kind: 'array' | 'map' | 'set'; readonly items: readonly Slot[] }
   | { readonly kind: 'record'; readonly keys: readonly string[]; readonly items: readonly Slot[] }
