@@ -123,6 +123,7 @@ describe('the native format', () => {
 // Written by test/fixtures/formats/make.py, which holds these values.
 describe.each([
   'pandas-lz4.feather',
+  'polars-lz4.arrow',
   'polars-zstd.arrow',
   'pyarrow-stream.arrows',
   'pyarrow-zstd.parquet',

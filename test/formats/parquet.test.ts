@@ -7,7 +7,8 @@ import { readerOf } from '#dist/src/formats/registry';
 import { projectRoot, writeFile } from '../support/files';
 import { load, store, valuesIn } from './support';
 
-const PAGES = join(projectRoot, 'test/fixtures/formats/pages');
+const FIXTURES = join(projectRoot, 'test/fixtures/formats');
+const PAGES = join(FIXTURES, 'pages');
 
 // The values of `paged` in test/fixtures/formats/make.py.
 const VALUES = {
@@ -55,6 +56,25 @@ test("what is written reads the same in hyparquet's own reader", async () => {
 test('a damaged page is refused, and names its file', async () => {
   const bytes = readFileSync(join(PAGES, 'duckdb.parquet')).fill(0xff, 30, 90);
   await expect(load(writeFile('bad.parquet', bytes))).rejects.toThrow(/bad\.parquet cannot be read as Parquet/);
+});
+
+test('a column of nothing but gaps has empty pages', async () => {
+  expect(await valuesIn(join(FIXTURES, 'only-gaps.parquet'))).toEqual(Array(9).fill({ level: null, tags: null }));
+});
+
+test('lists are read over pages, and a run of billions in them is refused', async () => {
+  const path = join(FIXTURES, 'lists.parquet');
+  const tags = Array.from({ length: 200 }, (_, row) => (row % 7 === 3 ? null : Array(row % 3).fill(row % 5)));
+  expect((await valuesIn(path)).map((row) => row.tags)).toEqual(tags);
+  const outcomes = new Set();
+  for (let at = 4; at < 300; at++) {
+    const bytes = readFileSync(path);
+    bytes.set([0xff, 0xff, 0xff, 0xff, 0x07], at);
+    const read = valuesIn(writeFile('bad.parquet', bytes));
+    outcomes.add(await read.then(({ length }) => length).catch(({ code }) => code));
+  }
+  outcomes.delete(200);
+  expect([...outcomes]).toEqual(['BAD_DATA']);
 });
 
 test('the first rows come without the pages after them', async () => {

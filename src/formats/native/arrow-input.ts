@@ -7,6 +7,7 @@ import { GrowingBytes } from '../growing-bytes';
 import { unpackZstandard } from '../zstandard';
 import { encodeTable } from './arrow-output';
 import * as framing from './framing';
+import { unpackLz4Frame } from './lz4';
 
 const READ_AHEAD = 1 << 14;
 const EXACT = { useBigInt: true, useBigIntTimestamp: true };
@@ -14,14 +15,8 @@ const EXACT = { useBigInt: true, useBigIntTimestamp: true };
 const readOnly = (): never => {
   throw new Error('This codec only decompresses.');
 };
-setCompressionCodec(CompressionType.LZ4_FRAME, {
-  encode: readOnly,
-  decode: (bytes, length) => require('lz4js').decompress(bytes, length),
-});
-setCompressionCodec(CompressionType.ZSTD, {
-  encode: readOnly,
-  decode: unpackZstandard,
-});
+setCompressionCodec(CompressionType.LZ4_FRAME, { encode: readOnly, decode: unpackLz4Frame });
+setCompressionCodec(CompressionType.ZSTD, { encode: readOnly, decode: unpackZstandard });
 
 /** What a task needs besides the messages in its range. */
 export interface ArrowDetail {

@@ -106,10 +106,11 @@ export function packObject(packer: Packer, value: object, trail: Trail): Packed 
     return { kind: 'prototype', of: packer.slot(owner, trail) };
   }
   const prototype = Object.getPrototypeOf(value);
-  const type = prototype?.constructor?.name;
-  // Its text tells all of a Temporal value.
-  if (prototype && prototype === Reflect.get(Temporal, type)?.prototype)
-    return { kind: 'temporal', type, text: String(value) };
+  // Its text tells all of a Temporal value. An instance of a subclass has no tag on its own prototype.
+  const tag = prototype && Object.getOwnPropertyDescriptor(prototype, Symbol.toStringTag)?.value;
+  if (typeof tag === 'string' && tag.startsWith('Temporal.')) {
+    return { kind: 'temporal', type: prototype.constructor.name, text: String(value) };
+  }
   checkCopyable(value, trail);
   const record = prototype === Object.prototype && packRecord(packer, value, trail);
   if (record) return record;
