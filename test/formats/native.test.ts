@@ -178,3 +178,11 @@ test("Parquet's structs, decimals, dates, clocks and maps, as DuckDB writes them
     { 'gps.lat': null, 'gps.fix.mode': null, 'gps.fix.at': null, serial: '-5', price: null, clock: null, counts: null },
   ]);
 });
+
+test('an Arrow list that points outside its column is refused', async () => {
+  const bytes = readFileSync(join(projectRoot, 'test/fixtures/formats/pyarrow-stream.arrows'));
+  // The offsets of [1, 2] and null.
+  const at = bytes.lastIndexOf(new Uint8Array(Int32Array.of(0, 2, 2).buffer));
+  bytes.writeInt32LE(2 ** 30, at + 4);
+  await expect(load(writeFile('bad.arrows', bytes))).rejects.toThrow(/bad\.arrows .*a list lies outside/);
+});

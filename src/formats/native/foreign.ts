@@ -3,10 +3,12 @@ import { type DataType, type DictionaryType, type Table, Type } from '@uwdata/fl
 import { Column } from '../../frame/column';
 import type { ColumnData, ColumnType } from '../../frame/column-data';
 import { textData } from '../../frame/text-data';
+import type { FileStatus } from '../../storage/file-system';
 import { Replan } from '../format';
 import { hasLongIntegers } from '../int64';
 import { plainValue } from '../plain-value';
 import { type Declared, distinctNames } from '../table-schema';
+import { damaged } from './arrow-input';
 import { type ArrowBatch, type BatchAt, readBooleans, readNumbers, readText, readTimestamps } from './batches';
 import { zoneOfType } from './zones';
 
@@ -33,8 +35,22 @@ export function declaredColumns({ schema }: Table, longIntegers: readonly string
 
 const isInt64 = ({ type }: ArrowBatch): boolean => type.typeId === Type.Int && type.bitWidth === 64;
 
+const LISTS: readonly number[] = [Type.List, Type.LargeList, Type.Map];
+
+/** The library would follow a damaged offset for billions of items. */
+function checkLists({ type, length, offsets, children }: ArrowBatch): void {
+  if (LISTS.includes(type.typeId)) {
+    for (let row = 0; row < length; row++) {
+      const isInside = 0 <= offsets[row] && offsets[row] <= offsets[row + 1] && offsets[row + 1] <= children[0].length;
+      if (!isInside) throw new Error('a list lies outside its column');
+    }
+  }
+  children?.forEach(checkLists);
+}
+
 function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
   const stored = batch.type;
+  checkLists(batch);
   const cells = (): unknown[] => batch.slice(0, batch.length) as unknown[];
   if (stored.typeId === Type.Bool) return readBooleans(batch);
   if (stored.typeId === Type.Timestamp)
@@ -55,6 +71,7 @@ function decode(batch: ArrowBatch, type: ColumnType): ColumnData {
 
 /** The columns of a table with one batch. */
 export function foreignColumns(
+  file: FileStatus,
   table: Table,
   longIntegers: readonly string[],
   batchAt: BatchAt,
@@ -63,8 +80,16 @@ export function foreignColumns(
   const overlong: string[] = [];
   declaredColumns(table, longIntegers).forEach(([name, type], index) => {
     const batch = batchAt(index, name);
+    if (batch.length !== table.numRows) throw damaged(file, 'its columns differ in length');
     if (type === 'number' && isInt64(batch) && hasLongIntegers(readNumbers(batch))) overlong.push(name);
-    columns.set(name, type && Column.lazy(type, batch.length, () => decode(batchAt(index, name), type)));
+    const load = (): ColumnData => {
+      try {
+        return decode(batchAt(index, name), type as ColumnType);
+      } catch (error) {
+        throw damaged(file, error);
+      }
+    };
+    columns.set(name, type && Column.lazy(type, batch.length, load));
   });
   if (overlong.length > 0) throw new Replan(overlong);
   return columns;

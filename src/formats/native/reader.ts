@@ -108,7 +108,7 @@ export const nativeReader: FormatReader<object, NativeShared, ArrowDetail> = {
         };
         if (header) yield storedPairs(table, header, batchAt);
         else {
-          const columns = foreignColumns(table, longIntegers, batchAt);
+          const columns = foreignColumns(piece.file, table, longIntegers, batchAt);
           yield conform(foreign, table.numRows, (name) => columns.get(name) ?? null);
         }
         isCurrent = false;
