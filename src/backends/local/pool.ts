@@ -1,11 +1,17 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, SHARE_ENV } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import type { TaskMessage } from '../../job/spec';
 import type { TaskOrder, TaskReply } from './task-order';
 
 const IDLE_MS = 600_000;
+/**
+ * A worker's data lies outside its small heap, so V8 would make a full collection for every few batches. Workers have
+ * no option for this, and the flag concerns only threads that start later.
+ */
+const ROOMY_HEAP = '--initial-old-space-size=64';
 
 const pools = new Map<number, Piscina>();
 
@@ -19,6 +25,7 @@ function poolFor(workers: number): Piscina {
   const existing = pools.get(maxThreads);
   if (existing) return existing;
   const { Piscina } = require('piscina') as typeof import('piscina');
+  setFlagsFromString(ROOMY_HEAP);
   const pool = new Piscina({
     filename: join(__dirname, 'worker.js'),
     name: 'work',
