@@ -24,11 +24,11 @@ type Positions = Int32Array | undefined;
 
 // Doubles have a loop of their own because a loop that sees every kind of array runs several times slower.
 export function placeNumbers(from: Float64Array, positions: Int32Array, into: Float64Array): void {
-  for (let row = 0; row < from.length; row++) into[positions[row]] = from[row];
+  for (let row = 0, rows = from.length; row < rows; row++) into[positions[row]] = from[row];
 }
 
 function placeCodes(from: Int32Array, positions: Int32Array, into: Int32Array): void {
-  for (let row = 0; row < from.length; row++) into[positions[row]] = from[row];
+  for (let row = 0, rows = from.length; row < rows; row++) into[positions[row]] = from[row];
 }
 
 function joinStorage(parts: readonly ColumnData[], length: number, positions: Positions): ColumnData {

@@ -89,7 +89,7 @@ export function distinctText(given: TextData): TextData {
 }
 
 function shiftCodes(codes: Int32Array, by: number): void {
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] += by;
+  for (let row = 0, rows = codes.length; row < rows; row++) if (codes[row] >= 0) codes[row] += by;
 }
 
 /** Puts the dictionaries end to end. Equal texts are not looked for, since most columns are never grouped. */

@@ -1,12 +1,13 @@
 // A statistic of doubles for each group, in passes over the rows as they stand. NaN is missing and is skipped.
 import { type Arrangement, arrangeByGroup } from '../group';
-import { lookUpInPlace } from '../select-rows';
+import { lookUpInPlace, takeNumbers } from '../select-rows';
 import { sortInPassing } from '../sort-numbers';
-import { between } from './quantiles';
+import { between, quantilesOf } from './quantiles';
 import { totalsOf, varianceFrom } from './statistics';
 
 /** A plain sum of no more than this many values is exact enough. */
 const LONGEST_RUN = 256;
+const LONG_GROUP = 1024;
 
 /** The group of each row. */
 export class RowGroups {
@@ -31,7 +32,7 @@ export class RowGroups {
 
 export function groupCounts(values: Float64Array, { ids, count }: RowGroups): Float64Array {
   const counts = new Int32Array(count);
-  for (let row = 0; row < ids.length; row++) counts[ids[row]] += Number(!Number.isNaN(values[row]));
+  for (let row = 0, rows = ids.length; row < rows; row++) counts[ids[row]] += Number(!Number.isNaN(values[row]));
   return new Float64Array(counts);
 }
 
@@ -45,7 +46,7 @@ function addExactly(totals: Float64Array, at: number, value: number): void {
 
 export function groupSums(values: Float64Array, { ids, count }: RowGroups): Float64Array {
   const totals = new Float64Array(2 * count);
-  for (let row = 0; row < ids.length; row++)
+  for (let row = 0, rows = ids.length; row < rows; row++)
     if (!Number.isNaN(values[row])) addExactly(totals, 2 * ids[row], values[row]);
   for (let group = 0; group < count; group++) totals[group] = totals[2 * group];
   return totals.slice(0, count);
@@ -55,7 +56,7 @@ export function groupSums(values: Float64Array, { ids, count }: RowGroups): Floa
 export function groupMeans(values: Float64Array, { ids, count }: RowGroups): Float64Array {
   // Each group's sum, its error, count and origin.
   const totals = new Float64Array(4 * count);
-  for (let row = 0; row < ids.length;) {
+  for (let row = 0, rows = ids.length; row < rows;) {
     const first = values[row];
     const group = ids[row++];
     if (Number.isNaN(first)) continue;
@@ -64,7 +65,7 @@ export function groupMeans(values: Float64Array, { ids, count }: RowGroups): Flo
     const origin = totals[at + 3];
     let distance = first - origin;
     let found = 1;
-    for (; row < ids.length && ids[row] === group && found < LONGEST_RUN; row++) {
+    for (; row < rows && ids[row] === group && found < LONGEST_RUN; row++) {
       if (Number.isNaN(values[row])) continue;
       distance += values[row] - origin;
       found++;
@@ -83,18 +84,23 @@ export function groupVariances(values: Float64Array, { ids, count }: RowGroups):
   const means = new Float64Array(count);
   const squares = new Float64Array(count);
   const counts = new Int32Array(count);
-  for (let row = 0; row < ids.length; row++) {
+  for (let row = 0, rows = ids.length; row < rows; row++) {
     if (Number.isNaN(values[row])) continue;
     const group = ids[row];
     const deviation = values[row] - means[group];
     means[group] += deviation / ++counts[group];
     squares[group] += deviation * (values[row] - means[group]);
   }
-  return squares.map((sum, group) => varianceFrom(sum, 0, counts[group]));
+  for (let group = 0; group < count; group++) squares[group] = varianceFrom(squares[group], 0, counts[group]);
+  return squares;
 }
 
-/** Sorts all values at once, which costs the same for few groups as for millions. */
-export function groupMedians(values: Float64Array, { ids, count }: RowGroups): Float64Array {
+/** Long groups are searched for their middle. Short ones are sorted all at once, which suits millions of them. */
+export function groupMedians(values: Float64Array, groups: RowGroups): Float64Array {
+  const { ids, count } = groups;
+  if (ids.length >= LONG_GROUP * count) {
+    return Float64Array.from(groups.each((rows) => quantilesOf(takeNumbers(values, rows), [0.5])[0]));
+  }
   const { values: sorted, order } = sortInPassing(values);
   const { rows, offsets } = arrangeByGroup(lookUpInPlace(order, ids), count);
   const medians = new Float64Array(count).fill(Number.NaN);
@@ -110,7 +116,7 @@ export function groupMedians(values: Float64Array, { ids, count }: RowGroups): F
 export function groupExtremes(values: Float64Array, { ids, count }: RowGroups, sign: 1 | -1): Float64Array {
   if (count === 1) return Float64Array.of(totalsOf(values)[sign > 0 ? 'min' : 'max']);
   const best = new Float64Array(count).fill(Number.NaN);
-  for (let row = 0; row < ids.length; row++) {
+  for (let row = 0, rows = ids.length; row < rows; row++) {
     const group = ids[row];
     if (!(sign * values[row] >= sign * best[group]) && !Number.isNaN(values[row])) best[group] = values[row];
   }

@@ -37,8 +37,9 @@ function sizesOfGroups(parts: readonly Runs[], ids: Int32Array, groupCount: numb
 }
 
 function addSizes(offsets: Int32Array | null, ids: Int32Array, sizes: Int32Array): void {
-  if (offsets === null) for (let run = 0; run < ids.length; run++) sizes[ids[run]]++;
-  else for (let run = 0; run < ids.length; run++) sizes[ids[run]] += offsets[run + 1] - offsets[run];
+  const runs = ids.length;
+  if (offsets === null) for (let run = 0; run < runs; run++) sizes[ids[run]]++;
+  else for (let run = 0; run < runs; run++) sizes[ids[run]] += offsets[run + 1] - offsets[run];
 }
 
 /** Where the groups start when they stand in this order. Each group's size is replaced by its start. */
