@@ -1,4 +1,7 @@
 // Jupyter runs this file, with the path of a connection file.
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
+import { tsmrHome } from '../../storage/home';
 import { isRunning } from '../../storage/owner';
 import { onInterrupt } from './interrupts';
 import type { Kernel } from './kernel';
@@ -7,6 +10,7 @@ import { bindSockets } from './wire';
 const PARENT_CHECK_MS = 1000;
 
 async function main(connectionFile: string): Promise<void> {
+  enableCompileCache(join(tsmrHome(), 'compiled'));
   // While TypeScript loads, the client connects and the thread starts.
   const serve = await bindSockets(connectionFile);
   const interruptible = onInterrupt(() => kernel.interrupt());

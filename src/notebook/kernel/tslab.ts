@@ -63,6 +63,8 @@ function createWatchCompilerHost(files: string[], given: ts.CompilerOptions, sys
     return { close: () => userFiles.delete(path) };
   };
   const cache = ts.createModuleResolutionCache(system.getCurrentDirectory(), (path) => path, options);
+  // Without it, each package.json is parsed again for each file of its package, at every check.
+  host.getModuleResolutionCache = () => cache;
   host.resolveModuleNameLiterals = (literals, file) =>
     literals.map(({ text }) =>
       ts.resolveModuleName(text, file, options, host, file.endsWith('.d.ts') ? cache : undefined),
