@@ -38,7 +38,7 @@ async function correlate(inputs: string[], flags: Flags): Promise<void> {
   if (flags.matrix) return printFrame(await correlationMatrix(inputs, options), flags);
   const findings = await findCorrelations(inputs, { ...options, threshold, reference, maxLag });
   if (findings.numRows > 0 || flags.json) {
-    printFrame(findings, flags);
+    await printFrame(findings, flags);
   } else {
     printNotes(findings.notes);
     printLine('No pair is above the threshold. --threshold lowers it, and --matrix shows every r.');

@@ -22,7 +22,7 @@ async function printNodes(flags: OutputFlags): Promise<void> {
     free: formatBytes(remaining),
     folder,
   }));
-  printFrame(Frame.from(rows));
+  await printFrame(Frame.from(rows));
 }
 
 async function printOutcome(flags: OutputFlags): Promise<void> {

@@ -50,7 +50,7 @@ async function run(flags: GenerateOptions & OutputFlags): Promise<void> {
     })),
   ];
   printLine();
-  printFrame(Frame.from(rows));
+  await printFrame(Frame.from(rows));
   printLine(matches ? '\nThe search found the hidden sinus.' : '\nThe search did not put the hidden sinus first.');
 }
 

@@ -64,8 +64,8 @@ async function head(inputs: string[], flags: Flags): Promise<void> {
     return printJson({ ...describe(input), columns, rows: frame.toObjects(), notes: frame.notes });
   }
   printDescription(input);
-  if (frame.columns.length > MOST_TABLE_COLUMNS) printFrame(sideways(frame));
-  else printFrame(frame, {}, { types: true });
+  if (frame.columns.length > MOST_TABLE_COLUMNS) await printFrame(sideways(frame));
+  else await printFrame(frame, {}, { types: true });
 }
 
 export function define(command: Command): void {

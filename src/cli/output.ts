@@ -1,7 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { printable, printableLines } from '../common/printable';
 import type { Frame } from '../frame/frame';
 import { type TextTableOptions, textTable } from '../frame/text-table';
+import { interruptSignal } from './exit';
 import { withFlagHints } from './flag-hints';
 
 // Results go to standard output. Everything else goes to standard error, so that a pipe carries results alone.
@@ -33,14 +35,19 @@ export function printNotes(notes: readonly string[]): void {
   for (const note of notes) process.stderr.write(`note: ${printable(withFlagHints(note))}\n`);
 }
 
-function* partsOf(frame: Frame): Generator<Frame> {
+async function* partsOf(frame: Frame): AsyncGenerator<Frame> {
   const rows = Math.ceil(CELLS_AT_ONCE / (frame.columns.length + 1));
-  for (let start = 0; start === 0 || start < frame.numRows; start += rows) yield frame.slice(start, start + rows);
+  yield frame.slice(0, rows);
+  for (let start = rows; start < frame.numRows; start += rows) {
+    // Only in a pause are Ctrl-C and a closed pipe noticed.
+    await setImmediate(undefined, { signal: interruptSignal() });
+    yield frame.slice(start, start + rows);
+  }
 }
 
-function printRowsAsJson(frame: Frame): void {
+async function printRowsAsJson(frame: Frame): Promise<void> {
   let before = '[\n  ';
-  for (const part of partsOf(frame)) {
+  for await (const part of partsOf(frame)) {
     const rows = part.toObjects().map((row) => JSON.stringify(row));
     process.stdout.write(before + printableLines(rows.join(',\n  ')));
     before = ',\n  ';
@@ -48,7 +55,7 @@ function printRowsAsJson(frame: Frame): void {
   printLine('\n]');
 }
 
-function printTable(frame: Frame, { types }: TextTableOptions): void {
+async function printTable(frame: Frame, { types }: TextTableOptions): Promise<void> {
   const { maxRows, maxColumns } = ON_A_TERMINAL;
   if (process.stdout.isTTY && (frame.numRows > maxRows || frame.columns.length > maxColumns)) {
     printLine(textTable(frame, { ...ON_A_TERMINAL, types }));
@@ -56,7 +63,7 @@ function printTable(frame: Frame, { types }: TextTableOptions): void {
     return;
   }
   let isFirst = true;
-  for (const part of partsOf(frame)) {
+  for await (const part of partsOf(frame)) {
     const table = textTable(part, { maxRows: Infinity, maxColumns: Infinity, types });
     printLine(isFirst ? table : table.replace(/^.*?─\n/s, ''));
     isFirst = false;
@@ -64,9 +71,13 @@ function printTable(frame: Frame, { types }: TextTableOptions): void {
 }
 
 /** A frame's notes, and then its rows: as a table, or with `json` as an array of objects. */
-export function printFrame(frame: Frame, { json }: OutputFlags = {}, table: TextTableOptions = {}): void {
+export async function printFrame(
+  frame: Frame,
+  { json }: OutputFlags = {},
+  table: TextTableOptions = {},
+): Promise<void> {
   printNotes(frame.notes);
-  if (!json) printTable(frame, table);
-  else if (frame.numRows > 0) printRowsAsJson(frame);
+  if (!json) await printTable(frame, table);
+  else if (frame.numRows > 0) await printRowsAsJson(frame);
   else printJson([]);
 }

@@ -27,7 +27,7 @@ export function defineAnalysis<Flags>(
       const { every, devices } = flags;
       const options = { every, devices, ...roleOptions(flags), ...readOptions(flags), ...jobOptions(flags) };
       const result = await analyse(inputs, options, flags);
-      if (result.numRows > 0 || flags.json) printFrame(result, flags);
+      if (result.numRows > 0 || flags.json) await printFrame(result, flags);
       else printNotes(result.notes);
     });
   for (const addFlags of [addJsonFlag, addRoleFlags, addReadFlags, addJobFlags]) addFlags(command);

@@ -49,6 +49,16 @@ describe('tsmr', () => {
     expect(await ended).toEqual({ status: 0, stderr: '' });
   });
 
+  test('hears Ctrl-C while it prints a long result', async () => {
+    const logs = join(scratchFolder(), 'logs');
+    runCommand(['generate', logs, '--scenario', 'eedigi']);
+    const { child, ended } = start(['rolling', logs, '--window', '50']);
+    await once(child.stdout, 'data');
+    child.kill('SIGINT');
+    child.stdout.resume();
+    expect(await ended).toEqual({ status: 130, stderr: expect.stringMatching(/tsmr: Cancelled\.\n$/) });
+  });
+
   test('leaves nothing behind after Ctrl-C', async () => {
     const parent = scratchFolder();
     const { child, ended } = start(['generate', join(parent, 'logs'), '--rows', '5e6']);
@@ -106,23 +116,23 @@ test.each([
 
 describe('a result that is printed in parts', () => {
   const rows = Array.from({ length: 180_000 }, (_, row) => ({ row, name: `n${row % 7}` }));
-  function printed(flags, isTTY) {
+  async function printed(flags, isTTY) {
     const parts = [];
     const stream = { isTTY, write: (text) => parts.push(text) };
     const spies = ['stdout', 'stderr'].map((name) => vi.spyOn(process, name, 'get').mockReturnValue(stream));
-    printFrame(Frame.from(rows), flags);
+    await printFrame(Frame.from(rows), flags);
     for (const spy of spies) spy.mockRestore();
     return parts.join('');
   }
 
-  test('has every row once', () => {
-    expect(JSON.stringify(JSON.parse(printed({ json: true }, true))) === JSON.stringify(rows)).toBe(true);
-    const lines = printed({}, false).replace(/^ +/gm, '').trimEnd().split('\n').slice(2);
+  test('has every row once', async () => {
+    expect(JSON.stringify(JSON.parse(await printed({ json: true }, true))) === JSON.stringify(rows)).toBe(true);
+    const lines = (await printed({}, false)).replace(/^ +/gm, '').trimEnd().split('\n').slice(2);
     expect(lines.join() === rows.map(({ row, name }) => `${row}  ${name}`).join()).toBe(true);
   });
 
-  test('does not flood a terminal', () => {
-    const text = printed({}, true);
+  test('does not flood a terminal', async () => {
+    const text = await printed({}, true);
     expect(text.split('\n').length).toBeLessThan(1010);
     expect(text).toMatch(/179999 {2}n1\n180,000 rows.*\nnote: The middle/);
   });
