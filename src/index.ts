@@ -1,3 +1,5 @@
+import './common/node-version';
+
 export { type GeneratedLogs, type GenerateOptions, generateLogs } from '../data-gen/generate-logs';
 export type {
   EedigiTruth,

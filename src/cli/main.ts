@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import '../common/node-version';
 import { join } from 'node:path';
 import { precompiledLoader } from './precompiled';
 

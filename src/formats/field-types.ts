@@ -23,9 +23,10 @@ export class FieldTypes {
   }
 
   of(name: string): ColumnEvidence {
-    const evidence = this.evidence.get(name) ?? new ColumnEvidence(name, this.options, this.times, this.dates);
-    this.evidence.set(name, evidence);
-    return evidence;
+    return this.evidence.getOrInsertComputed(
+      name,
+      () => new ColumnEvidence(name, this.options, this.times, this.dates),
+    );
   }
 
   /** Whether more values of this column could still matter. */

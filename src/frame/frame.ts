@@ -301,7 +301,6 @@ const nameIndexes = new WeakMap<readonly string[], Map<string, number>>();
 /** @internal The chunks of one input share their list of names, so a wide one is indexed once. */
 export function indexOfName(names: readonly string[], name: string): number {
   if (names.length < WIDE_FRAME_COLUMNS) return names.indexOf(name);
-  const indexes = nameIndexes.get(names) ?? new Map(names.map((each, index) => [each, index]));
-  nameIndexes.set(names, indexes);
+  const indexes = nameIndexes.getOrInsertComputed(names, () => new Map(names.map((each, index) => [each, index])));
   return indexes.get(name) ?? -1;
 }

@@ -25,8 +25,10 @@ const reusable = new Map<string, { deref(): object | undefined }>();
 
 /** A new instance, with memory of its own, of the kernels in `assembly/<name>/index.ts`. */
 export function instantiate<Kernels>(name: string): Kernels & { memory: KernelMemory } {
-  const module = compiled.get(name) ?? new WebAssembly.Module(readFileSync(join(__dirname, `${name}.wasm`)));
-  compiled.set(name, module);
+  const module = compiled.getOrInsertComputed(
+    name,
+    () => new WebAssembly.Module(readFileSync(join(__dirname, `${name}.wasm`))),
+  );
   return new WebAssembly.Instance(module).exports as Kernels & { memory: KernelMemory };
 }
 

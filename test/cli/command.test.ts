@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -40,6 +40,12 @@ describe('tsmr', () => {
     expect(runCommand(['generate', folder, '--rows', '5']).stdout).toContain('\\u001b[2J');
     const { status, stderr } = runCommand(['generate', folder]);
     expect([status, stderr]).toEqual([1, expect.stringMatching(/^tsmr: Output .*\\u001b\[2J already exists[^\n]*\n$/)]);
+  });
+
+  test('names the Node that it needs', () => {
+    const older = 'data:text/javascript,Object.defineProperty(process.versions, "node", { value: "24.1.0" })';
+    const { stderr } = spawnSync(process.execPath, ['--import', older, commandPath, 'demo'], { encoding: 'utf8' });
+    expect(stderr).toContain('tsmr needs Node 26 or later');
   });
 
   test('ends quietly when its reader closes the pipe', async () => {

@@ -1,4 +1,5 @@
 // The mapper and the reducer that Hadoop Streaming starts, once for each attempt at a task.
+import '../../common/node-version';
 import { createReadStream, readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';

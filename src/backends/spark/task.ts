@@ -1,4 +1,5 @@
 // The script that tsmr_executor.py keeps running on a Spark executor. It takes one task after another.
+import '../../common/node-version';
 import { deserialize, serialize } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { type BytesRecord, readRecords, writeRecord } from '../remote/records';

@@ -18,9 +18,7 @@ const sharedNames = new WeakMap<CsvShared, readonly string[]>();
 
 /** The same array for every chunk, so that what is worked out from the names can be cached. */
 export function columnNames(shared: CsvShared): readonly string[] {
-  const names = sharedNames.get(shared) ?? shared.columns.map((column) => column.name);
-  sharedNames.set(shared, names);
-  return names;
+  return sharedNames.getOrInsertComputed(shared, () => shared.columns.map((column) => column.name));
 }
 
 /** Makes a frame of each block of a piece, with columns that are parsed when first touched. */

@@ -45,8 +45,10 @@ class InputColumns {
       );
     });
     names.forEach((name, field) => {
-      const column = this.byName.get(name) ?? new ColumnEvidence(name, this.options, this.times, this.dates);
-      this.byName.set(name, column);
+      const column = this.byName.getOrInsertComputed(
+        name,
+        () => new ColumnEvidence(name, this.options, this.times, this.dates),
+      );
       if (column.count < ENOUGH_VALUES) for (const { cells } of data) column.add(cells[field] ?? '');
     });
   }

@@ -1,4 +1,4 @@
-import type { CompressionCodec, Compressors } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { CompressionCodec, Compressors } from 'hyparquet';
 import { unpackZstandard } from '../zstandard';
 
 const { decompressPage } = require('hyparquet/src/datapage.js');

@@ -1,5 +1,5 @@
 // One column of one row group as pages: a dictionary if that pays, and then all the rows.
-import type { ColumnMetaData, Statistics } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { ColumnMetaData, Statistics } from 'hyparquet';
 import type { Column } from '../../frame/column';
 import type { ColumnData, NumericData, TextData } from '../../frame/column-data';
 import { totalLength } from '../../frame/concat';

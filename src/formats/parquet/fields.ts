@@ -1,4 +1,4 @@
-import type { SchemaElement, SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { SchemaElement, SchemaTree } from 'hyparquet';
 import type { ColumnType } from '../../frame/column-data';
 import { distinctNames } from '../table-schema';
 

@@ -1,5 +1,5 @@
 // Columns of numbers, times and booleans, from their pages straight into typed arrays.
-import type { SchemaElement } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { SchemaElement } from 'hyparquet';
 import { DAY_MS } from '../../common/units';
 import { type BooleanData, MISSING_CODE } from '../../frame/column-data';
 import { viewOf } from '../../frame/text-list';

@@ -1,7 +1,5 @@
 // What the footer of a file says of its columns, and of where they lie.
-import type { ColumnMetaData, CompressionCodec, FileMetaData, SchemaElement, SchemaTree } from 'hyparquet' with {
-  'resolution-mode': 'import',
-};
+import type { ColumnMetaData, CompressionCodec, FileMetaData, SchemaElement, SchemaTree } from 'hyparquet';
 import type { FileReader, FileStatus } from '../../storage/file-system';
 import { readRange } from '../bytes';
 import type { Field } from './fields';

@@ -1,6 +1,6 @@
 // A column of any type and depth, as the library assembles rows from it. Runs are unpacked here, because the library
 // follows a damaged run's length for billions of values.
-import type { SchemaElement, SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { SchemaElement, SchemaTree } from 'hyparquet';
 import { totalLength } from '../../frame/concat';
 import { otherRows, pagesOf, type StoredColumn, type Values } from './pages';
 import { unpackCodes, unpackFlags, unpackLevels } from './unpacking';

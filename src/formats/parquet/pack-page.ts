@@ -1,4 +1,4 @@
-import type { PageHeader } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { PageHeader } from 'hyparquet';
 import { totalLength } from '../../frame/concat';
 import { varInt } from './packing';
 

@@ -1,5 +1,5 @@
 // The pages of a column, and how those of a flat one, with one value or none in each row, fill an array.
-import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet';
 import { viewOf } from '../../frame/text-list';
 import { unpackPage } from './codecs';
 import { runOfOnes } from './packing';

@@ -1,4 +1,4 @@
-import type { SchemaTree } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { SchemaTree } from 'hyparquet';
 import type { ColumnData, ColumnType } from '../../frame/column-data';
 import { textData } from '../../frame/text-data';
 import { plainValue } from '../plain-value';

@@ -1,4 +1,4 @@
-import type { ParquetType, RowGroup, SchemaElement } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { ParquetType, RowGroup, SchemaElement } from 'hyparquet';
 import { TsmrError } from '../../common/errors';
 import { Column } from '../../frame/column';
 import { type ColumnType, isAllMissing, valuesOf } from '../../frame/column-data';

@@ -1,5 +1,5 @@
 // Parquet's own types name no zone, so it stands in a file's metadata.
-import type { FileMetaData, KeyValue } from 'hyparquet' with { 'resolution-mode': 'import' };
+import type { FileMetaData, KeyValue } from 'hyparquet';
 
 /** By column. */
 export type Zones = ReadonlyArray<readonly [name: string, zone: string | undefined]>;

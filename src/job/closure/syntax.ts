@@ -191,7 +191,5 @@ function analyse(written: string): Syntax {
 export function syntaxOf(target: object): Syntax {
   const written = Function.prototype.toString.call(target);
   if (cache.size >= CACHED_SOURCES) cache.clear();
-  const syntax = cache.get(written) ?? analyse(written);
-  cache.set(written, syntax);
-  return syntax;
+  return cache.getOrInsertComputed(written, () => analyse(written));
 }

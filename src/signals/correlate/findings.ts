@@ -19,8 +19,7 @@ export interface Layout {
 function coded(groups: readonly GroupOutcome[], signals: readonly string[], dictionary: TextList): CodedHits[] {
   const known = new Map<readonly string[], Int32Array>();
   return groups.map(({ hits, names = signals }) => {
-    const codes = known.get(names) ?? Int32Array.from(names, (name) => dictionary.add(name));
-    known.set(names, codes);
+    const codes = known.getOrInsertComputed(names, () => Int32Array.from(names, (name) => dictionary.add(name)));
     return { hits, codes };
   });
 }

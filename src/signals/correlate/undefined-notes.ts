@@ -9,9 +9,7 @@ function flatNotes(groups: readonly GroupOutcome[], signals: readonly string[]):
   for (const outcome of groups) {
     for (const signal of outcome.flat) {
       const name = (outcome.names ?? signals)[signal];
-      const outcomes = flatIn.get(name) ?? [];
-      flatIn.set(name, outcomes);
-      outcomes.push(outcome);
+      flatIn.getOrInsert(name, []).push(outcome);
     }
   }
   const always = [...flatIn].filter(([, where]) => where.length === groups.length).map(([name]) => name);

@@ -90,8 +90,7 @@ export class ReplicaReader {
 
   private readReplica({ node, file }: Replica, into: Uint8Array, position: number): boolean {
     try {
-      const descriptor = this.descriptors.get(node) ?? openSync(file, 'r');
-      this.descriptors.set(node, descriptor);
+      const descriptor = this.descriptors.getOrInsertComputed(node, () => openSync(file, 'r'));
       const sumOf = (bytes: Uint8Array, from: number, before: number): number => {
         if (readFully(descriptor, bytes, from) < bytes.length) throw new RangeError('The replica is cut short.');
         return crc32(bytes, before);

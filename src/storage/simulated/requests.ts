@@ -69,8 +69,7 @@ export type Requests = typeof requests;
 const nameNodes = new Map<string, NameNode>();
 
 function nameNodeOf({ folder, nodes }: StoreSettings): NameNode {
-  const node = nameNodes.get(folder) ?? new NameNode(folder);
-  nameNodes.set(folder, node);
+  const node = nameNodes.getOrInsertComputed(folder, () => new NameNode(folder));
   node.store.refresh();
   if (node.nodes.ensure(nodes)) node.healer.healAll(false);
   return node;
