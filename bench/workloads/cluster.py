@@ -11,6 +11,8 @@ def spark_corr(job):
     from pyspark.sql import functions
 
     spark = start_spark()
+    # By default so many aggregates get no generated code, and take four times as long.
+    spark.conf.set("spark.sql.codegen.maxFields", 2000)
     with open(glob(f"{job['folder']}/*.csv")[0]) as first:
         header = first.readline().rstrip().split(job["separator"])
     schema = ", ".join(f"`{name}` {'DOUBLE' if name in job['columns'] else 'STRING'}" for name in header)
