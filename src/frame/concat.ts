@@ -23,6 +23,7 @@ function commonType(parts: readonly Column[]): ColumnType {
 type Positions = Int32Array | undefined;
 
 // Doubles have a loop of their own because a loop that sees every kind of array runs several times slower.
+// The length is read once, since V8's middle tier would call for it on every turn.
 export function placeNumbers(from: Float64Array, positions: Int32Array, into: Float64Array): void {
   for (let row = 0, rows = from.length; row < rows; row++) into[positions[row]] = from[row];
 }

@@ -21,10 +21,16 @@ function wholeDecimal(stored: unknown): unknown {
   return BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString('hex')}`));
 }
 
-function storedColumn(bytesOf: ChunkBytes, { rows }: RowGroup, chunk: ColumnChunk, path: SchemaTree[]): StoredColumn {
+function storedColumn(
+  bytesOf: ChunkBytes,
+  { rows }: RowGroup,
+  chunk: ColumnChunk,
+  path: SchemaTree[],
+  rowsWanted = rows,
+): StoredColumn {
   // Some writers mark the root as repeated.
   const [fullLevel, depth] = [getMaxDefinitionLevel(path), getMaxRepetitionLevel(path.slice(1))];
-  return { bytes: bytesOf(chunk), codec: chunk.codec, rows, rowsWanted: rows, fullLevel, depth };
+  return { bytes: bytesOf(chunk), codec: chunk.codec, rows, rowsWanted, fullLevel, depth };
 }
 
 /** The field's values one by one, as the library assembles them. */
@@ -67,7 +73,7 @@ export function decodeField(
     return { type: 'number', values: Float64Array.from(cells, (cell) => Number(cell ?? Number.NaN)) };
   }
   const [chunk] = chunksOf(group, field);
-  const column = { ...storedColumn(bytesOf, group, chunk, getTreePath(root, path)), rowsWanted };
+  const column = storedColumn(bytesOf, group, chunk, getTreePath(root, path), rowsWanted);
   if (type === 'text') return flatText(column);
   return type === 'boolean' ? flatBooleans(column) : { type, values: flatNumbers(column, element) };
 }
