@@ -85,3 +85,12 @@ test('rolling gives what each window gives by itself', async () => {
     }
   });
 });
+
+test('long groups have the medians that sorting finds', () => {
+  const rows = Array.from({ length: 9001 }, (_, row) => ({ g: row % 4, v: row % 4 && row % 7 ? Math.sin(row) : null }));
+  const medians = [1, 2, 3].map((group) => {
+    const sorted = rows.flatMap(({ g, v }) => (g === group && v !== null ? [v] : [])).sort((a, b) => a - b);
+    return expect.closeTo((sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2, 12);
+  });
+  expect(Frame.from(rows).groupby('g').median('v').col('v_median').toArray()).toEqual([null, ...medians]);
+});
