@@ -64,7 +64,7 @@ const sums = (name: string, keyOf: (draw: number) => string): Case => ({
 
 export const workload: Workload = {
   about:
-    'Shapes that nothing was tuned to. Correlations are over all pairs of 6 signals in 1 million rows, but for what a ' +
+    'Awkward shapes of input. Correlations are over all pairs of 6 signals in 1 million rows, but for what a ' +
     'case names; sums are over 4 million rows.',
   cases: (full): Case[] => [
     correlations('10,000 small files', { files: 1e4, devices: 1e4 }, SQL_PEERS),
